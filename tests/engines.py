@@ -1,0 +1,100 @@
+"""Recalculates workbooks in the three programs that can be run here."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from xltree import recalculate
+from xltree.table.grid import column_letters
+
+_SETTING = '<item oor:path="{}"><prop oor:name="{}" oor:op="fuse"><value>{}</value></prop></item>'
+
+
+def need(program):
+    """A missing program skips the test for users, and fails it in CI."""
+    found = shutil.which(program)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+    return found
+
+
+def read_values(path):
+    book = CalamineWorkbook.from_path(str(path))
+    return {
+        (name, f"{column_letters(column)}{row}"): getattr(value, "value", value)
+        for name in book.sheet_names
+        for row, cells in enumerate(
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True), 1
+        )
+        for column, value in enumerate(cells, 1)
+        if value != ""
+    }
+
+
+def save_with_libreoffice(paths, folder, kind="xlsx", locale="en-US"):
+    """LibreOffice keeps stored values unless its profile says to recalculate on load."""
+    program = need("soffice")
+    with tempfile.TemporaryDirectory() as profile:
+        settings = Path(profile, "user", "registrymodifications.xcu")
+        settings.parent.mkdir()
+        items = _SETTING.format("/org.openoffice.Office.Calc/Formula/Load", "OOXMLRecalcMode", 0)
+        items += _SETTING.format("/org.openoffice.Setup/L10N", "ooSetupSystemLocale", locale)
+        settings.write_text(f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>')
+        command = [program, f"-env:UserInstallation={Path(profile).as_uri()}", "--headless", "--convert-to", kind]
+        for start in range(0, len(paths), 200):
+            subprocess.run([*command, "--outdir", folder, *paths[start : start + 200]], check=True, capture_output=True)
+    return [Path(folder, Path(path).stem + "." + kind) for path in paths]
+
+
+def libreoffice(paths, locale="en-US"):
+    with tempfile.TemporaryDirectory() as folder:
+        return [read_values(path) for path in save_with_libreoffice(paths, folder, locale=locale)]
+
+
+def libreoffice_german(paths):
+    return libreoffice(paths, "de-DE")
+
+
+def gnumeric(paths):
+    program, results = need("ssconvert"), []
+    with tempfile.TemporaryDirectory() as folder:
+        for path in paths:
+            saved = Path(folder, "saved.xlsx")
+            subprocess.run([program, "--recalc", path, saved], check=True, capture_output=True)
+            results.append(read_values(saved))
+    return results
+
+
+def formulas(paths):
+    return [recalculate.recalculate(path) for path in paths]
+
+
+ENGINES = [formulas, libreoffice, libreoffice_german, gnumeric]
+
+
+def mismatches(paths, engine):
+    found = []
+    for path, results in zip(paths, engine(paths), strict=True):
+        verification = recalculate.compare(recalculate.stored_results(path), results)
+        assert verification.formulas > 10
+        found += [f"{path.name}: {mismatch}" for mismatch in verification.mismatches[:5]]
+    return found
+
+
+def warnings(values):
+    return {key: value for key, value in values.items() if isinstance(value, str) and value.startswith("⚠")}
+
+
+def rewrite_part(path, part, change):
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts[part] = change(parts[part].decode()).encode()
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)

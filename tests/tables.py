@@ -1,0 +1,105 @@
+"""Tables for the tests: seeded random ones, and the way to small fixed ones."""
+
+import csv
+import random
+from pathlib import Path
+
+import pytest
+
+CASES = Path(__file__).parent / "cases"
+REAL = Path(__file__).parents[2] / "shared" / "data" / "real"
+needs_real_files = pytest.mark.skipif(not REAL.is_dir(), reason="the public data files are not beside the project")
+
+AWKWARD = [
+    ["<=30", "31...40", ">40", "> 3X", "<>", "="],
+    ["High", "Highest", "Hi", "No", "None"],
+    ["True", "False"],
+    ["TRUE", "false", "maybe", "WAHR"],
+    ["10-14", "1-2", "3/4", "12:30", "2020-01-05"],
+    ["A*", "A?", "AB", "~", "*", "A~*"],
+    ["=1+1", "+x", "-y", "@z", "#N/A", "#DIV/0!"],
+    ["青绿", "乌黑", "Größe", "да", "نعم", "🙂"],
+    ["007", "7", "1e3", "x", "50%", "0.5"],
+    ["AA", "Aa", "aa"],
+    ["may", "Sep", "September", "inf", "nan"],
+    ['say "hi"', "it's", "a,b", "a;b", "<b>&amp;"],
+    ["[a]", "a", "[missing]", "(5)", "a.b", "a+b", "a|b"],
+    ["long " * 70 + "one", "long " * 70 + "two", "short"],
+    ["red", "green", "blue", "?"],
+    ["a.b", "axb", "a(b", "a\\b", "a$", "a^b"],
+]
+HEADINGS = ["Age", "Student?", "=SUM(A1)", "a*", "2020", "色泽", 'Say "x"', "ID", "Level 1'!A1", "#N/A", "TRUE", "x<y&z"]
+
+
+def write_csv(path, rows, **dialect):
+    with Path(path).open("w", newline="", encoding="utf-8") as stream:
+        csv.writer(stream, **dialect).writerows(rows)
+    return path
+
+
+def random_rows(seed, records=24, labelled=3, numeric=0, classes=2, missing=0.0, awkward=True):
+    """A header and records whose target follows the first attributes, with noise. No classes means a numeric target."""
+    rng = random.Random(seed)
+    columns = []
+    for _ in range(labelled):
+        pool = rng.choice(AWKWARD) if awkward else list("abcde")
+        values = rng.sample(pool, rng.randint(2, min(4, len(pool))))
+        columns.append([rng.choice(values) for _ in range(records)])
+    for _ in range(numeric):
+        scale, offset = rng.choice([(1, 0), (0.1, 0), (2.5, -10), (1e-5, 0), (1, 1e9), (0.37, 3)] if awkward else [(0.5, 0)])
+        spread = rng.choice([4, 9, 40])
+        columns.append([float(f"{offset + scale * rng.randint(0, spread):.12g}") for _ in range(records)])
+    rng.shuffle(columns)
+    ranks = [{value: rank / len(set(column)) for rank, value in enumerate(sorted(set(column)))} for column in columns]
+    signal = [sum(rank[column[row]] for rank, column in zip(ranks[:2], columns)) + rng.gauss(0, 0.3) for row in range(records)]
+    if classes:
+        pools = [pool for pool in AWKWARD if len(pool) > classes and "?" not in pool] + [list("01234")]
+        names = rng.sample(rng.choice(pools), classes) if awkward else [f"c{code}" for code in range(classes)]
+        target = [names[sorted(signal).index(value) * classes // records] for value in signal]
+    else:
+        scale, offset = rng.choice([(1, 0), (1e4, 0), (1e-4, 0), (1, 1e9)] if awkward else [(1, 0)])
+        target = [float(f"{offset + scale * round(value, 2):.13g}") for value in signal]
+    columns = [["" if rng.random() < missing else value for value in column] for column in columns]
+    header = rng.sample(HEADINGS, len(columns) + 1) if awkward else [*(f"x{n}" for n in range(len(columns))), "y"]
+    return [header, *map(list, zip(*columns, target))]
+
+
+def random_case(seed, folder):
+    """A table and options that between them reach every kind of sheet."""
+    rng = random.Random(f"case {seed}")
+    algorithm = rng.choice(["id3", "id3", "c45", "j48", "j48", "cart", "cart", "cart"])
+    classes = rng.choice([0, 0, 2, 3] if algorithm == "cart" else [2, 2, 3, 4])
+    labelled = rng.randint(0, 3)
+    numeric = rng.randint(labelled == 0, 2)
+    rows = random_rows(seed, rng.choice([14, 24, 45, 70]), labelled, numeric, classes, rng.choice([0, 0, 0.12]))
+    is_number = [any(isinstance(row[at], float) for row in rows[1:]) for at in range(len(rows[0]) - 1)]
+    numbers, labels = ([name for name, own in zip(rows[0], is_number) if own is kind] for kind in (True, False))
+    options = {"algorithm": algorithm, "counts": rng.choice(["countifs", "dcount"]), "header": True}
+    options |= {"use": rows[0][:-1], "categorical": labels + rows[0][-1:] * bool(classes), "seed": seed}
+    maybe = {
+        "max_depth": [1, 2, 3],
+        "min_split": [5],
+        "min_leaf": [2, 3],
+        "min_gain": [0.05],
+        "test": [0.3],
+        "folds": [3],
+        "levels": [1, 2],
+        "missing": ["fill", "drop"],
+        "prune": ["validation", "cost", *["pessimistic"] * bool(classes)],
+    }
+    if classes:
+        maybe |= {"min_purity": [0.8], "simplify": ["within", "whole"]}
+    if classes and algorithm != "j48":
+        maybe["criterion"] = ["entropy", "gain-ratio", "gini", "error", "error"]
+    if algorithm != "j48":
+        maybe["thresholds"] = ["mean", "median", "mode"]
+    if numbers:
+        middle = sorted(row[rows[0].index(numbers[0])] for row in rows[1:] if row[rows[0].index(numbers[0])] != "")
+        maybe["bins"] = [{numbers[-1]: spec} for spec in ("25%,75%", "3 widths", "1,3:<1,mid,3+")]
+        maybe["valid"] = [{numbers[0]: f"..{middle[-3]!r}"}]
+        maybe["fill"] = ["mean", "mode", "median"]
+    if labels:
+        maybe["fill_by"] = labels[:1]
+    often = ("criterion", "thresholds", "prune", "test")
+    options |= {name: rng.choice(values) for name, values in maybe.items() if rng.random() < (0.4 if name in often else 0.13)}
+    return write_csv(Path(folder, f"case{seed}.csv"), rows), options

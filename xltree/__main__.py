@@ -1,0 +1,3 @@
+from xltree.cli import main
+
+raise SystemExit(main())

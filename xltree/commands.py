@@ -1,0 +1,83 @@
+"""What each command does with its arguments."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import xltree
+from xltree.errors import InputError
+from xltree.files import write_files
+from xltree.lesson_files import copy_lesson
+from xltree.options import OPTIONS
+from xltree.progress import doing
+from xltree.words import listing, plural
+
+_MOST_MISMATCHES = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: str = ""
+    notices: Sequence[str] = ()
+    closing: str = ""
+    status: int = 0
+
+
+def run(given: Namespace) -> Outcome:
+    outcome: Outcome = globals()[f"_{given.command}"](given)
+    return outcome
+
+
+def _settings(given: Namespace) -> dict[str, Any]:
+    return {name: value for name, value in vars(given).items() if name in OPTIONS}
+
+
+def _shown(tree: "xltree.DecisionTree", given: Namespace, written: object) -> Outcome:
+    result = json.dumps(tree.to_dict()) if given.json else str(tree)
+    return Outcome(result, tree.notices, f"Wrote {written}" if written else "")
+
+
+def _build(given: Namespace) -> Outcome:
+    tree = xltree.build(given.source, given.output, force=given.force, **_settings(given))
+    return _shown(tree, given, tree.path)
+
+
+def _tree(given: Namespace) -> Outcome:
+    tree = xltree.tree(given.source, **_settings(given))
+    if given.picture:
+        doing("Drawing")
+        tree.save_picture(given.picture, force=given.force)
+    return _shown(tree, given, given.picture)
+
+
+def _predict(given: Namespace) -> Outcome:
+    from xltree.predictions import as_csv, predict_columns
+
+    path = Path(given.output)
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"Cannot write {path}. Predictions go in a file whose name ends in .csv.")
+    study = xltree.tree(given.source, **_settings(given)).study
+    doing("Predicting")
+    columns, notices = predict_columns(study, given.new)
+    write_files({path: as_csv(list(columns), zip(*columns.values()))}, given.force, [*study.inputs, Path(given.new)])
+    return Outcome("", [*study.notices, *notices], f"Wrote {plural(len(columns['Predicted']), 'prediction')} to {path}")
+
+
+def _verify(given: Namespace) -> Outcome:
+    doing("Recalculating")
+    verification = xltree.verify(given.workbook)
+    if verification.ok:
+        return Outcome(f"All {plural(verification.formulas, 'formula')} give their stored values.")
+    lines = [str(mismatch) for mismatch in verification.mismatches[:_MOST_MISMATCHES]]
+    total = f"{len(verification.mismatches):,} of {plural(verification.formulas, 'formula')} differ from their stored values."
+    return Outcome("\n".join([*lines, total]), status=1)
+
+
+def _lessons(given: Namespace) -> Outcome:
+    if given.name:
+        copies = copy_lesson(given.name, Path(given.output or "."), given.force)
+        return Outcome(closing=f"Wrote {listing(copies)}")
+    return Outcome("\n".join(f"{name:17}{title}" for name, title in xltree.lessons().items()))

@@ -1,0 +1,1 @@
+"""Turns the planner's results into cells, and cells into a workbook."""

@@ -1,0 +1,62 @@
+"""How labels are written on Data, so that every spreadsheet program counts each one exactly."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from xltree.emitter.cells import ESCAPE_LIKE, Value
+from xltree.table.model import MISSING, Table
+from xltree.table.spelling import fold
+from xltree.words import shorten
+
+MISSING_TEXT = "[missing]"
+
+_LONGEST = 100
+_WILDCARDS = str.maketrans("*?~", "∗¿∼")
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,9}")
+# Words that some program, in some language, reads as a boolean, a number or a date.
+_NOT_TEXT = re.compile(
+    "true|false|wahr|falsch|vrai|faux|verdadero|verdadeiro|vero|falso|waar|onwaar|sant|sann|sand|usann|falskt?|tosi"
+    "|epätosi|prawda|fałsz|ne?pravda|pravda|igaz|hamis|doğru|yanl[ıi]ş|истина|ложь|inf|infinity|nan"
+    r"|(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)\W*"
+)
+
+Legend = dict[str, Value]
+
+
+def _is_plain(label: str) -> bool:
+    if not label[:1].isalpha() or len(label) > _LONGEST or label != label.translate(_WILDCARDS) or ESCAPE_LIKE.search(label):
+        return False
+    return not any(map(str.isdigit, label)) and not _NOT_TEXT.fullmatch(label.casefold())
+
+
+def legend(labels: Sequence[str], booleans: bool = False) -> Legend:
+    """Each label's stand-in. A column's labels are treated alike: as typed, as numbers, as booleans or in brackets."""
+    if all(map(_WHOLE_NUMBER.fullmatch, labels)):
+        return {label: int(label) for label in labels}
+    words = [label for label in labels if label != MISSING]
+    alike = len({fold(word) for word in words}) < len(words)
+    if booleans and not alike and all(label.casefold() in ("true", "false") for label in labels):
+        return {label: label.casefold() == "true" for label in labels}
+    if not alike and all(map(_is_plain, words)):
+        return {label: MISSING_TEXT if label == MISSING else label for label in labels}
+    taken, stored = {fold(MISSING_TEXT)}, {MISSING: MISSING_TEXT}
+    for word in words:
+        core = ESCAPE_LIKE.sub("ˍ", shorten(word, _LONGEST).translate(_WILDCARDS))
+        text, repeat = f"[{core}]", 1
+        while fold(text) in taken:
+            repeat += 1
+            text = f"[{core} #{repeat}]"
+        taken.add(fold(text))
+        stored[word] = text
+    return {label: stored[label] for label in labels}
+
+
+def legends(tables: Iterable[Table]) -> dict[str, Legend]:
+    """One legend for each column, covering its labels in every table and at every stage of preparation."""
+    labels: dict[str, dict[str, None]] = {}
+    for table in tables:
+        for column in (*table.attributes, table.target):
+            if not column.numeric:
+                labels.setdefault(column.name, {}).update(dict.fromkeys(column.labels))
+    # Classes are joined into sentences, where a boolean would be spelt in the program's language.
+    return {name: legend(list(own), booleans=name != table.target_name) for name, own in labels.items()}

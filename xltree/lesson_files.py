@@ -1,0 +1,85 @@
+"""Lesson files: a TOML file of options that names its table."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from xltree.errors import FileError, InputError, suggest
+from xltree.files import read_bytes, write_files
+from xltree.options import parse_settings
+
+FORMAT = 1
+TEMPLATES = Path(str(files("xltree.templates")))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    data: Any  # a path or a DataFrame
+    title: str = ""
+    about: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    path: Path | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        used = [self.path, self.data, self.settings.get("test"), self.settings.get("validation")]
+        return [path for path in used if isinstance(path, Path)]
+
+
+def built_in() -> dict[str, Path]:
+    paths = sorted(TEMPLATES.glob("*.toml"), key=lambda path: path.stem)
+    return {path.stem: path for path in paths if path.stem != "theme"}
+
+
+def lessons() -> dict[str, str]:
+    """The built-in lessons' names and titles."""
+    return {name: read_lesson(path).title for name, path in built_in().items()}
+
+
+def open_lesson(source: Any) -> Lesson:
+    """Take a DataFrame, a data file, a lesson file or a built-in lesson's name."""
+    if hasattr(source, "columns"):
+        return Lesson("table", source)
+    if not isinstance(source, str) and not hasattr(source, "__fspath__"):
+        raise InputError(f"The source is a {type(source).__name__}. Give a DataFrame, a path or a lesson's name.")
+    path = Path(source).expanduser()
+    if not path.is_file():
+        if str(source) in built_in():
+            return read_lesson(built_in()[str(source)])
+        if not path.suffix and not path.is_dir():
+            raise FileError(f"There is no file or built-in lesson '{source}'. {suggest(str(source), built_in())}")
+    return read_lesson(path) if path.suffix.lower() == ".toml" else Lesson(path.stem, path)
+
+
+def read_lesson(path: Path) -> Lesson:
+    try:
+        entries = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Put text and paths in 'single quotes'.") from None
+    version = entries.pop("format", FORMAT)
+    if version != FORMAT:
+        raise InputError(f"{path} has format {version!r}, and this xltree reads format {FORMAT}. Upgrade xltree.")
+    data, title, about = (entries.pop(key, "") for key in ("data", "title", "about"))
+    if not data or not isinstance(data, str):
+        raise InputError(f"{path} names no table. Add a line such as: data = 'table.csv'")
+    try:
+        settings = parse_settings(entries)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for key in ("test", "validation"):
+        if isinstance(settings.get(key), str):
+            settings[key] = path.parent / settings[key]
+    return Lesson(path.stem, path.parent / data, str(title), str(about).strip(), settings, path)
+
+
+def copy_lesson(name: str, folder: Path, force: bool) -> list[Path]:
+    if name not in built_in():
+        raise InputError(f"There is no built-in lesson '{name}'. {suggest(name, built_in())}")
+    copies = {folder / path.name: path.read_bytes() for path in read_lesson(built_in()[name]).files}
+    write_files(copies, force)
+    return list(copies)

@@ -1,0 +1,1 @@
+"""Grows, prunes and judges a tree, on arrays. It knows no cell."""

@@ -1,0 +1,74 @@
+"""From a source and options to a fitted tree. Every command starts here, so all give the same tree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from xltree.lesson_files import Lesson, open_lesson
+from xltree.options import Options, resolve
+from xltree.planner.cross_validation import CrossValidation, cross_validate
+from xltree.planner.evaluation import Judged, positive_class
+from xltree.planner.simplify import Simplified, simplify
+from xltree.progress import doing
+from xltree.planner.model import Model, fit
+from xltree.planner.sampling import hold_out
+from xltree.table.load import load_like, load_table
+from xltree.table.model import Table
+from xltree.words import plural
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    lesson: Lesson
+    options: Options
+    model: Model
+    test: Table | None  # as read
+    cross_validation: CrossValidation | None
+    simplified: Simplified | None
+    notices: tuple[str, ...]
+
+    @cached_property
+    def positive(self) -> int:
+        table = self.model.problem.table
+        return 0 if table.target.numeric else positive_class(table, self.options.positive)
+
+    @cached_property
+    def on_training(self) -> Judged:
+        return Judged(self.model.tree, self.model.problem.table, self.positive)
+
+    @cached_property
+    def on_test(self) -> Judged | None:
+        return Judged(self.model.tree, self.model.recipe.apply(self.test), self.positive) if self.test else None
+
+    @property
+    def inputs(self) -> list[Path]:
+        others = (self.options.test, self.options.validation)
+        return self.lesson.files + [Path(other) for other in others if isinstance(other, str | Path)]
+
+
+def make_study(source: Any, settings: Mapping[str, Any]) -> Study:
+    lesson = open_lesson(source)
+    options = resolve(lesson.settings, settings)
+    doing("Reading the table")
+    table, notices = load_table(lesson.data, options)
+
+    def other_records(given: Any) -> Table | None:
+        if given is None or isinstance(given, float):
+            return None
+        other, _, more = load_like(given, table, options, labelled=True)
+        notices.extend(more)
+        return other
+
+    test, validation = other_records(options.test), other_records(options.validation)
+    if isinstance(options.test, float):
+        table, test = hold_out(table, options.test, options.seed, "--test")
+        notices.append(f"Set {plural(len(test), 'record')} aside for testing, with seed {options.seed}.")
+    doing("Growing the tree")
+    model = fit(table, options, validation, notices)
+    if options.positive:
+        positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
+    folds = cross_validate(table, options, validation) if options.folds else None
+    simplified = simplify(model.tree, options.simplify) if options.simplify else None
+    return Study(lesson, options, model, test, folds, simplified, tuple(notices))

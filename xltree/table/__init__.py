@@ -1,0 +1,1 @@
+"""Reads, cleans, types and prepares a table."""

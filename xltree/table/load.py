@@ -1,0 +1,171 @@
+"""From a source to a Table: which column is the class, which are attributes, and what was assumed."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from xltree.errors import InputError, suggest
+from xltree.options import Options
+from xltree.table import limits
+from xltree.table.columns import Typist, numbers_as_labels
+from xltree.table.locate import Located, NoTable, locate
+from xltree.table.model import MISSING, Column, Table
+from xltree.table.read import read_grids
+from xltree.table.spelling import find_name, find_names, match_name
+from xltree.words import listing, plural
+
+_ID_NAME = re.compile(r"(?i:(.*[ _.-])?(r?id|no\.?|nr\.?|#|index)|编号|序号)|.*[a-z]I[Dd]")
+
+
+def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
+    found = _find(source, options, [options.target] if options.target else [])
+    typist, notices = Typist(found, options), list(found.notices)
+    names = list(found.columns)
+    empty = [name for name in names if not typist.raw[name].known.any() and not typist.raw[name].declared]
+    if len(empty) == len(names):
+        raise InputError(f"{found.grid.name} holds only missing values. Fill in the records.")
+    ignored, used, categorical = (find_names(typed, names) for typed in (options.ignore, options.use, options.categorical))
+    binned = [find_name(typed, names) for typed in options.bins]
+    usable = [name for name in names if name not in ignored]
+    target = find_name(options.target, names) if options.target else (usable or names)[-1]
+    if target in ignored:
+        raise InputError(f"{target} is the target, so it cannot be ignored. Choose another with --target.")
+    if target in empty:
+        raise InputError(f"The target, {target}, is empty. Fill it in, or choose another column with --target.")
+    if not options.target:
+        notices.append(f"The target is the last column, {target}. Choose another with --target.")
+    candidates = [name for name in usable if name != target and name not in empty]
+    if not candidates:
+        raise InputError(f"There is nothing to predict {target} from. The table needs at least one other column.")
+
+    def read(name: str) -> Column:
+        if name not in categorical:
+            return typist.numbers(name) if name in binned else typist.typed(name)
+        return typist.labels(name)
+
+    columns = {name: read(name) for name in (*candidates, target)}
+    wanted = {*used, *binned}
+    identifiers = [name for name in candidates if name not in wanted and _is_identifier(columns[name])]
+    if identifiers == candidates:
+        identifiers.pop()
+    attributes = tuple(name for name in candidates if name not in identifiers)
+    if target not in binned:
+        columns[target] = _class_or_number(columns[target], options)
+    kept = (columns[name] if name in (*attributes, target) else typist.as_typed(name) for name in names)
+    table = Table(tuple(kept), target, attributes)
+    notices += typist.notices
+    if identifiers:
+        notices.append(f"Not split on, as it only identifies a record: {listing(identifiers)}. --use overrides that.")
+    if unused := [name for name in empty if name not in ignored]:
+        notices.append(f"Not split on, as it is empty: {listing(unused)}.")
+    table = with_classes(table, notices).compact()
+    _check_values(table)
+    return table, notices
+
+
+def load_like(source: Any, training: Table, options: Options, labelled: bool) -> tuple[Table, Located, list[str]]:
+    """Other records of the same kind, whatever the order of their columns. Columns they lack count as missing."""
+    names = [column.name for column in training.columns]
+    found = _find(source, Options(encoding=options.encoding, decimal=options.decimal), names, narrowest=1)
+    theirs = list(found.columns)
+    needed = [*training.attribute_names, *([training.target_name] if labelled else [])]
+    if found.has_header:
+        matches = {name: match_name(name, theirs) for name in names}
+    else:
+        orders = (names, [name for name in names if labelled or name != training.target_name], needed)
+        matches = dict(zip(next((order for order in orders if len(order) == len(theirs)), []), theirs))
+    for name in needed:
+        if not matches.get(name):
+            hint = suggest(name, theirs) if found.has_header else f"Add a header that names {listing(needed)}."
+            raise InputError(f"{found.grid.name} has no column '{name}'. {hint}")
+    typist = Typist(found, options)
+
+    def read(like: Column) -> Column:
+        name = matches.get(like.name)
+        if not name or (like.name == training.target_name and not labelled):
+            absent = np.full(len(found.rows), np.nan if like.numeric else 0)
+            return Column(like.name, absent, () if like.numeric else (MISSING,))
+        if like.name not in needed:
+            column = typist.as_typed(name)
+        elif like.numeric:
+            column = typist.numbers(name)
+        elif typist.raw[name].marks and not any(match_name(str(v), like.labels) for v in typist.raw[name].values):
+            column = numbers_as_labels(typist.numbers(name))  # 1.0 here for the label 1
+        else:
+            column = typist.labels(name, like.labels)
+        return Column(like.name, column.data, column.labels)
+
+    table = Table(tuple(map(read, training.columns)), training.target_name, training.attribute_names)
+    notices = [notice for notice in found.notices if not notice.endswith("names the columns.")] + typist.notices
+    if labelled:
+        table = with_classes(table, notices)
+    return table, found, [f"{found.grid.name}: {notice}" for notice in notices]
+
+
+def load_as_typed(source: Any, options: Options, names: list[str]) -> Located:
+    """A table whose cells are wanted just as they stand."""
+    return _find(source, Options(encoding=options.encoding), names, narrowest=1)
+
+
+def with_classes(table: Table, notices: list[str]) -> Table:
+    missing = table.target.missing
+    if missing.all():
+        raise InputError(f"No record has a value for {table.target_name}. Fill it in, or choose another --target.")
+    if not missing.any():
+        return table
+    notices.append(f"Left out {plural(int(missing.sum()), 'record')} with no value for {table.target_name}.")
+    return table.take(~missing)
+
+
+def _find(source: Any, options: Options, known_names: list[str], narrowest: int = 2) -> Located:
+    refusals = []
+    for grid in read_grids(source, options):
+        try:
+            return locate(grid, options.header, known_names, narrowest)
+        except NoTable as refusal:
+            refusals.append(refusal)
+    raise refusals[0] if refusals else InputError(f"{source} has no visible sheet. Name one with --sheet.")
+
+
+def _is_identifier(column: Column) -> bool:
+    known = column.data[~column.missing]
+    if len(known) < 3 or column.declared:
+        return False
+    if not column.numeric:
+        return len(known) >= 6 and len(np.unique(known)) >= 0.9 * len(known)
+    if np.any(known % 1) or len(np.unique(known)) < len(known):
+        return False
+    counts_up = bool(np.all(np.diff(known) == 1))
+    shuffled = len(known) >= 6 and known.min() in (0, 1) and np.ptp(known) == len(known) - 1
+    return counts_up or bool(shuffled) or bool(_ID_NAME.fullmatch(column.name))
+
+
+def _class_or_number(target: Column, options: Options) -> Column:
+    if options.criterion == "variance" and not target.numeric:
+        raise InputError(f"Variance needs a numeric target, and {target.name} holds labels. Use --criterion gini.")
+    if not target.numeric or options.criterion == "variance":
+        return target
+    values = np.unique(target.data[~target.missing])
+    if len(values) <= max(5, min(10, len(target.data) // 2)) and not np.any(values % 1):
+        return numbers_as_labels(target)
+    if options.criterion is None:
+        return target
+    raise InputError(
+        f"The target, {target.name}, holds {len(values):,} different numbers. Predict them with --algorithm cart, "
+        f"cut them into classes with --bins '{target.name}=3 quantiles', or take them as labels with --categorical."
+    )
+
+
+def _check_values(table: Table) -> None:
+    if len(table.target.labels) > limits.MAX_CLASSES:
+        raise InputError(
+            f"The target, {table.target_name}, has {len(table.target.labels):,} classes, and xltree takes at most "
+            f"{limits.MAX_CLASSES}. Choose another column with --target."
+        )
+    for column in table.attributes:
+        if len(column.labels) > limits.MAX_VALUES:
+            raise InputError(
+                f"The column {column.name} has {len(column.labels):,} different labels, and xltree takes at most "
+                f"{limits.MAX_VALUES:,}. Leave it out with --ignore '{column.name}'."
+            )

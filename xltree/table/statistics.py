@@ -1,0 +1,29 @@
+"""Statistics that become cut points, computed so that a formula gives the very same number."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+import numpy as np
+
+from xltree.table.model import Array
+
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def safe_decimals(values: Array) -> int:
+    """Decimals to round a column's statistics to. Without that, a mean could fall a hair short of an equal value."""
+    largest = float(np.nanmax(np.abs(values), initial=0))
+    return 12 - math.floor(math.log10(largest)) if largest else 0
+
+
+def sheet_round(value: float, decimals: int) -> float:
+    """A spreadsheet's ROUND."""
+    return float(_WIDE.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-decimals))) + 0.0
+
+
+def statistic(kind: str, values: Array, decimals: int) -> float:
+    """The mean, median or mode of values, none of them missing. A tied mode takes the lowest."""
+    if kind == "mode":
+        distinct, uses = np.unique(values, return_counts=True)
+        return float(distinct[np.argmax(uses)])
+    return sheet_round(float(np.mean(values) if kind == "mean" else np.median(values)), decimals)

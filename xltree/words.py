@@ -1,0 +1,29 @@
+"""Small pieces of English shared by messages, reports and sheets."""
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[object], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short after `most` items."""
+    names = [str(item) for item in items]
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def number(value: float) -> str:
+    """A number with the 15 digits that spreadsheets keep, and no needless `.0`."""
+    return f"{value + 0.0:.15g}"
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def rounded(value: float) -> str:
+    """For a sentence: three decimals, or three digits of a small number."""
+    return number(round(value, 3)) if abs(value) >= 0.1 else f"{value + 0.0:.3g}"
