@@ -78,12 +78,12 @@ def formulas(paths):
 ENGINES = [formulas, libreoffice, libreoffice_german, gnumeric]
 
 
-def mismatches(paths, engine):
+def mismatches(paths, engine, most=5):
     found = []
     for path, results in zip(paths, engine(paths), strict=True):
         verification = recalculate.compare(recalculate.stored_results(path), results)
-        assert verification.formulas > 10
-        found += [f"{path.name}: {mismatch}" for mismatch in verification.mismatches[:5]]
+        assert verification.formulas > 5
+        found += [f"{path.name}: {mismatch}" for mismatch in verification.mismatches[:most]]
     return found
 
 

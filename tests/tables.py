@@ -28,7 +28,20 @@ AWKWARD = [
     ["red", "green", "blue", "?"],
     ["a.b", "axb", "a(b", "a\\b", "a$", "a^b"],
 ]
-HEADINGS = ["Age", "Student?", "=SUM(A1)", "a*", "2020", "色泽", 'Say "x"', "ID", "Level 1'!A1", "#N/A", "TRUE", "x<y&z"]
+HEADINGS = [
+    "Age",
+    "Student?",
+    "=SUM(A1)",
+    "a*",
+    "2020",
+    "色泽",
+    'Say "x"',
+    "ID",
+    "Level 1'!A1",
+    "#N/A",
+    "TRUE",
+    "x<y&z",
+]
 
 
 def write_csv(path, rows, **dialect):
@@ -46,12 +59,16 @@ def random_rows(seed, records=24, labelled=3, numeric=0, classes=2, missing=0.0,
         values = rng.sample(pool, rng.randint(2, min(4, len(pool))))
         columns.append([rng.choice(values) for _ in range(records)])
     for _ in range(numeric):
-        scale, offset = rng.choice([(1, 0), (0.1, 0), (2.5, -10), (1e-5, 0), (1, 1e9), (0.37, 3)] if awkward else [(0.5, 0)])
+        scale, offset = rng.choice(
+            [(1, 0), (0.1, 0), (2.5, -10), (1e-5, 0), (1, 1e9), (0.37, 3)] if awkward else [(0.5, 0)]
+        )
         spread = rng.choice([4, 9, 40])
         columns.append([float(f"{offset + scale * rng.randint(0, spread):.12g}") for _ in range(records)])
     rng.shuffle(columns)
     ranks = [{value: rank / len(set(column)) for rank, value in enumerate(sorted(set(column)))} for column in columns]
-    signal = [sum(rank[column[row]] for rank, column in zip(ranks[:2], columns)) + rng.gauss(0, 0.3) for row in range(records)]
+    signal = [
+        sum(rank[column[row]] for rank, column in zip(ranks[:2], columns)) + rng.gauss(0, 0.3) for row in range(records)
+    ]
     if classes:
         pools = [pool for pool in AWKWARD if len(pool) > classes and "?" not in pool] + [list("01234")]
         names = rng.sample(rng.choice(pools), classes) if awkward else [f"c{code}" for code in range(classes)]
@@ -101,5 +118,7 @@ def random_case(seed, folder):
     if labels:
         maybe["fill_by"] = labels[:1]
     often = ("criterion", "thresholds", "prune", "test")
-    options |= {name: rng.choice(values) for name, values in maybe.items() if rng.random() < (0.4 if name in often else 0.13)}
+    options |= {
+        name: rng.choice(values) for name, values in maybe.items() if rng.random() < (0.4 if name in often else 0.13)
+    }
     return write_csv(Path(folder, f"case{seed}.csv"), rows), options

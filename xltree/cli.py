@@ -32,7 +32,11 @@ def _add_options(parser: argparse.ArgumentParser, options: dict[str, Any]) -> No
 
 
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    parser = _Parser(prog="xltree", description="Turns a table into a workbook that teaches how a decision tree is built.", epilog="Try: xltree build loan")
+    parser = _Parser(
+        prog="xltree",
+        description="Turns a table into a workbook that teaches how a decision tree is built.",
+        epilog="Try: xltree build loan",
+    )
     parser.add_argument("--version", action="version", version=f"xltree {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -54,8 +58,12 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     predict.add_argument("new", metavar="NEW", help="a table with the same attributes, in any order")
     for own in (build, tree):
         own.add_argument("--json", action="store_true", help="print the tree as JSON")
-    command("verify", "Recalculate a workbook, and compare each formula with its stored value.").add_argument("workbook", metavar="WORKBOOK")
-    command("lessons", "List the built-in lessons, or copy one out to edit.", "DIR").add_argument("name", metavar="NAME", nargs="?")
+    command("verify", "Recalculate a workbook, and compare each formula with its stored value.").add_argument(
+        "workbook", metavar="WORKBOOK"
+    )
+    command("lessons", "List the built-in lessons, or copy one out to edit.", "DIR").add_argument(
+        "name", metavar="NAME", nargs="?"
+    )
     return parser, commands.choices
 
 

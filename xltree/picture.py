@@ -38,12 +38,16 @@ def draw(tree: Tree, kind: str) -> bytes:
             is_class = not box.place.children and isinstance(box.place.prediction, str)
             fill = look(class_style(int(box.place.node.prediction)) if is_class else "question").fill
             frame = {"boxstyle": "round,pad=0.45", "facecolor": f"#{fill}", "edgecolor": navy}
-            axes.text(box.centre, box.level, "\n".join(texts[box]), ha="center", va="center", bbox=frame, linespacing=1.4)
+            axes.text(
+                box.centre, box.level, "\n".join(texts[box]), ha="center", va="center", bbox=frame, linespacing=1.4
+            )
             for child in box.children:
                 fork = box.level + 0.42
                 axes.plot([box.centre] * 2 + [child.centre] * 2, [box.level, fork, fork, child.level], color=navy, lw=1)
                 blank = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-                axes.text(child.centre, box.level + 0.6, answers[child], ha="center", va="center", style="italic", bbox=blank)
+                axes.text(
+                    child.centre, box.level + 0.6, answers[child], ha="center", va="center", style="italic", bbox=blank
+                )
         picture = io.BytesIO()
         dots = min(200, int(16_000 / max(figure.get_size_inches())))
         figure.savefig(picture, format=kind, dpi=dots, metadata={"Date": None} if kind == "svg" else None)

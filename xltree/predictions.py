@@ -20,11 +20,16 @@ def predict_columns(study: Study, new: Any) -> tuple[dict[str, list[Any]], list[
     model, tree = study.model, study.model.tree
     table, found, notices = load_like(new, model.training, study.options, labelled=False)
     nodes = tree.reach(model.recipe.apply(table))
-    added: dict[str, Any] = {"Predicted": [place.prediction for place in tree.places], "Leaf": [place.id for place in tree.places]}
+    added: dict[str, Any] = {
+        "Predicted": [place.prediction for place in tree.places],
+        "Leaf": [place.id for place in tree.places],
+    }
     if labels := tree.root.table.target.labels:
         added |= {f"P({label})": shares for label, shares in zip(labels, class_shares(tree).T.tolist())}
     if stopped := int(np.array([bool(place.children) for place in tree.places])[nodes].sum()):
-        notices.append(f"{plural(stopped, 'record')} had a value with no branch, and took the prediction of the node where it stopped.")
+        notices.append(
+            f"{plural(stopped, 'record')} had a value with no branch, and took the prediction of the node where it stopped."
+        )
     # The added columns keep their names, and any of the user's that clash are numbered.
     names = distinct_names([*added, *found.columns])[len(added) :]
     cells = map(found.cells, found.columns)

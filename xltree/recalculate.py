@@ -23,7 +23,14 @@ from xltree.files import read_bytes
 Values = Mapping[tuple[str, str], Any]
 
 _BOUND = re.compile(r"(<=|>)(-?\d+(?:[.,]\d+)?(?:[eE][-+]\d+)?)")
-_OPERATORS = {"<=": operator.le, ">=": operator.ge, "<>": operator.ne, "<": operator.lt, ">": operator.gt, "=": operator.eq}
+_OPERATORS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "<>": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": operator.eq,
+}
 
 
 @dataclass(frozen=True)
@@ -83,7 +90,11 @@ def stored_results(path: Path) -> dict[tuple[str, str], Any]:
 
 
 def compare(stored: Values, recalculated: Values) -> Verification:
-    wrong = (Mismatch(*key, value, recalculated.get(key)) for key, value in stored.items() if not _same(value, recalculated.get(key)))
+    wrong = (
+        Mismatch(*key, value, recalculated.get(key))
+        for key, value in stored.items()
+        if not _same(value, recalculated.get(key))
+    )
     return Verification(len(stored), tuple(wrong))
 
 
@@ -135,23 +146,19 @@ def _database_function(summarise: Callable[[list[float]], float], empty: Any, er
             if criterion is not empty:
                 column, meets = columns[str(name).casefold()], _criterion(criterion)
                 records = [record for record in records if meets(record[column])]
-        values = [value for record in records if _kind(value := record[columns[field.casefold()]]) is float]
+        values = [value for record in records if isinstance(value := record[columns[field.casefold()]], int | float)]
         return summarise(values) if values or summarise is len else error
 
     return function
 
 
-def _kind(value: Any) -> type:
-    return float if isinstance(value, int | float) and not isinstance(value, bool) else type(value)
-
-
 def _criterion(criterion: Any) -> Callable[[Any], bool]:
     if not isinstance(criterion, str):
-        return lambda value: _kind(value) is _kind(criterion) and value == criterion
+        return lambda value: bool(value == criterion)
     sign = next((sign for sign in _OPERATORS if criterion.startswith(sign)), "")
     text = criterion[len(sign) :].casefold()
     if not sign:
         return lambda value: isinstance(value, str) and value.casefold().startswith(text)
     if re.fullmatch(r"-?[\d.]+(e[-+]?\d+)?", text):
-        return lambda value: _OPERATORS[sign](value, float(text)) if _kind(value) is float else sign == "<>"
+        return lambda value: _OPERATORS[sign](value, float(text)) if isinstance(value, int | float) else sign == "<>"
     return lambda value: _OPERATORS[sign](value.casefold(), text) if isinstance(value, str) else sign == "<>"

@@ -13,19 +13,25 @@ from xltree.words import plural, rounded
 
 def as_text(study: Study) -> str:
     tree, target = study.model.tree, study.model.problem.table.target
-    lines = [f"{target.name}: {plural(tree.root.node.tally.records, 'record')}, {plural(len(tree.leaves), 'leaf', 'leaves')}"]
+    lines = [
+        f"{target.name}: {plural(tree.root.node.tally.records, 'record')}, {plural(len(tree.leaves), 'leaf', 'leaves')}"
+    ]
     for place in tree.root.walk():
         tally = place.node.tally
         outcome = place.prediction if isinstance(place.prediction, str) else rounded(place.prediction)
         counts = ", ".join(f"{label} {count}" for label, count in zip(target.labels, tally.counts))
         ending = f"split on {place.column.name}" if place.node.split else f"-> {outcome}"
-        lines.append(f"{'  ' * place.depth}{place.id}  {place.branch or 'all records'}  [{counts or tally.records}]  {ending}")
+        lines.append(
+            f"{'  ' * place.depth}{place.id}  {place.branch or 'all records'}  [{counts or tally.records}]  {ending}"
+        )
     if simplified := study.simplified:
         lines += ["Simplified rules:", *(f"  {final.rule.sentence(target.name)}" for final in simplified.rules)]
         lines.append(f"  OTHERWISE {target.name} = {simplified.default}")
     measure = "RMSE" if target.numeric else "accuracy"
     if test := study.on_test:
-        lines.append(f"Test {measure}: {rounded(test.rmse if target.numeric else test.accuracy)} on {plural(len(test.table), 'record')}")
+        lines.append(
+            f"Test {measure}: {rounded(test.rmse if target.numeric else test.accuracy)} on {plural(len(test.table), 'record')}"
+        )
     if folds := study.cross_validation:
         lines.append(f"Cross-validated {measure}: {rounded(folds.mean)}, standard deviation {rounded(folds.spread)}")
     return "\n".join(lines)

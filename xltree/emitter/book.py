@@ -41,4 +41,6 @@ class Book:
 
     def stored_prediction(self, place: Place) -> Value:
         prediction = place.prediction
-        return self.data.legends[self.problem.table.target_name][prediction] if isinstance(prediction, str) else prediction
+        return (
+            self.data.legends[self.problem.table.target_name][prediction] if isinstance(prediction, str) else prediction
+        )

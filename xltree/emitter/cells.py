@@ -12,7 +12,7 @@ from typing import NamedTuple
 from xltree.table.grid import column_letters
 from xltree.table.model import Array
 
-Value = str | float | bool
+Value = str | float
 
 WARNING = "⚠"
 # Stands for the row in a formula that fills a whole column.
@@ -37,8 +37,6 @@ Content = Value | Formula | None
 
 def literal(value: Value) -> str:
     """A value as it is written in a formula. Long text is joined from pieces that Excel accepts."""
-    if isinstance(value, bool):
-        return str(value).upper()
     if not isinstance(value, str):
         return f"{value + 0.0:.15G}"
     pieces = [value] if len(value.encode("utf-16-le")) <= 500 else _pieces(value)
@@ -261,6 +259,8 @@ class Line:
         for condition, message in reversed(failures):
             warning = f'"{WARNING} {message[1:]}' if message.startswith('"') else f'"{WARNING} "&{message}'
             text = f"IF({condition},{warning},{text})"
-        cell = self.add(Formula(f'IFERROR({text},"{WARNING} A cell that this depends on is in error.")', value), style, REST)
+        cell = self.add(
+            Formula(f'IFERROR({text},"{WARNING} A cell that this depends on is in error.")', value), style, REST
+        )
         self.sheet.checks.append(cell)
         return cell

@@ -28,9 +28,16 @@ _MEASURES = (
 _MOST_POINTS = 5_000
 
 
-def write_evaluation(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, routes: Routes, tested: Records | None) -> None:
-    untested = "These figures come from the training records, so they flatter the tree. Use --test or --folds for a fair one."
-    sheet.open("Evaluation", "The tree was grown from the training records, and never saw the test records." if tested else untested)
+def write_evaluation(
+    book: Book, sheet: Sheet, study: Study, nodes: NodeTable, routes: Routes, tested: Records | None
+) -> None:
+    untested = (
+        "These figures come from the training records, so they flatter the tree. Use --test or --folds for a fair one."
+    )
+    sheet.open(
+        "Evaluation",
+        "The tree was grown from the training records, and never saw the test records." if tested else untested,
+    )
     sheet.frozen = (1, 0)
     controls = None if book.measure.numeric else _controls(book, sheet, study, nodes)
     columns = write_test(book, tested, routes, study.on_test, controls) if tested and study.on_test else None
@@ -67,13 +74,17 @@ class _Side:
 
 
 class _Classification:
-    def __init__(self, book: Book, sheet: Sheet, study: Study, nodes: NodeTable, controls: Controls, test: TestColumns | None) -> None:
+    def __init__(
+        self, book: Book, sheet: Sheet, study: Study, nodes: NodeTable, controls: Controls, test: TestColumns | None
+    ) -> None:
         self.sheet, self.controls, self.study = sheet, controls, study
         self.stored = book.data.legends[book.problem.table.target_name]
         training = TrainingScores(nodes, study.on_training, controls)
         self.sides = [_Side("Training", training, 2, [])]
         if test and study.on_test:
-            self.sides.append(_Side("Test", TestScores(test, study.on_test, controls), max(5, len(nodes.classes) + 4), []))
+            self.sides.append(
+                _Side("Test", TestScores(test, study.on_test, controls), max(5, len(nodes.classes) + 4), [])
+            )
         # The tables read the list of leaves, which stands last, so their formulas are made once it does.
         matrices, counts = self._matrices(), self._two_by_two()
         areas = self._measures(counts)
@@ -99,10 +110,14 @@ class _Classification:
         for side in self.sides:
             judged, known = side.scores.judged, self.sides[0].scores.judged.classes
             title.at(side.left).add(f"{side.name} records", "label spill")
-            heads.append(([heading.at(side.left + at).add(self.stored[x], "right") for at, x in enumerate(known)], actual))
+            heads.append(
+                ([heading.at(side.left + at).add(self.stored[x], "right") for at, x in enumerate(known)], actual)
+            )
             for row, (line, counts) in enumerate(zip(lines, judged.confusion.tolist())):
                 line.at(side.left)
-                side.matrix.append([line.add(n, "count" + " good" * (at == row)) for at, n in enumerate(counts[: len(known)])])
+                side.matrix.append(
+                    [line.add(n, "count" + " good" * (at == row)) for at, n in enumerate(counts[: len(known)])]
+                )
             right = "+".join(f"{side.matrix[at][at]}" for at in range(len(known)))
             everyone = f"SUM({side.matrix[0][0].to(side.matrix[-1][-1])})"
             total.at(side.left).add(share(f"({right})", everyone, judged.accuracy), "percent bold")
@@ -122,7 +137,12 @@ class _Classification:
             for text in ("Negative", "Positive"):
                 heading.add(text, "right")
             counts = side.scores.judged.against_rest(self.study.positive)
-            values = (("TN", negative, counts.tn), ("FP", negative, counts.fp), ("FN", positive, counts.fn), ("TP", positive, counts.tp))
+            values = (
+                ("TN", negative, counts.tn),
+                ("FP", negative, counts.fp),
+                ("FN", positive, counts.fn),
+                ("TP", positive, counts.tp),
+            )
             cells.append({name: line.add(n, "count" + " good" * name.startswith("T")) for name, line, n in values})
         return cells
 
@@ -189,7 +209,9 @@ def _regression(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, test: 
     sheet.block("Root mean squared error")
     sheet.headings(["Records"], ["Count", "Squared errors", "RMSE"])
     columns = [nodes.column(cell) for cell in (root.asks_number, root.group.records, root.group.impurity)]
-    sides = [("Training", study.on_training, f"{root.group.records}", "SUMPRODUCT(({:$}=0)*1,{:$},{:$})".format(*columns))]
+    sides = [
+        ("Training", study.on_training, f"{root.group.records}", "SUMPRODUCT(({:$}=0)*1,{:$},{:$})".format(*columns))
+    ]
     if test and study.on_test:
         sides.append(("Test", study.on_test, f"COUNT({test.actual})", f"SUM({test.squared_error})"))
     for name, judged, count, squares in sides:
@@ -217,7 +239,10 @@ def _regression(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, test: 
 
 def _folds(sheet: Sheet, validation: CrossValidation, numeric: bool) -> None:
     sheet.block(f"Cross-validation in {len(validation.folds)} folds")
-    sheet.say(f"Each fold is predicted by a tree prepared, grown and pruned without it. Counts in italics were {FIXED}.", "lead")
+    sheet.say(
+        f"Each fold is predicted by a tree prepared, grown and pruned without it. Counts in italics were {FIXED}.",
+        "lead",
+    )
     sheet.headings(["Fold"], ["Records", "Leaves", *(["Squared errors", "RMSE"] if numeric else ["Right", "Accuracy"])])
     results = []
     for position, fold in enumerate(validation.folds, 1):
@@ -226,8 +251,13 @@ def _folds(sheet: Sheet, validation: CrossValidation, numeric: bool) -> None:
         records = line.add(fold.records, "count fixed")
         line.add(fold.leaves, "count fixed")
         total = line.add(fold.total, "decimal fixed" if numeric else "count fixed")
-        results.append(line.add(Formula(f"SQRT({total}/{records})" if numeric else f"{total}/{records}", fold.result), "decimal"))
-    for name, function, value in (("Mean", "AVERAGE", validation.mean), ("Standard deviation", "STDEV", validation.spread)):
+        results.append(
+            line.add(Formula(f"SQRT({total}/{records})" if numeric else f"{total}/{records}", fold.result), "decimal")
+        )
+    for name, function, value in (
+        ("Mean", "AVERAGE", validation.mean),
+        ("Standard deviation", "STDEV", validation.spread),
+    ):
         line = sheet.line("total" if function == "AVERAGE" else "")
         line.add(name, "label")
         line.at(results[0].column).add(Formula(f"{function}({across(results)})", value), "score")

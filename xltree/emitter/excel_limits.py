@@ -79,7 +79,10 @@ def _sheet_fault(sheet: Sheet) -> str | None:
         return f"a dropdown list of more than {MAX_LITERAL} characters"
     for strip in sheet.strips:
         texts = (value for value in strip.values if not isinstance(value, float) or value - value != 0)
-        faults = [*map(_value_fault, texts), _formula_fault(sheet.resolve(strip.formula).replace(ROW, str(strip.area.bottom)))]
+        faults = [
+            *map(_value_fault, texts),
+            _formula_fault(sheet.resolve(strip.formula).replace(ROW, str(strip.area.bottom))),
+        ]
         if any(faults):
             return next(filter(None, faults))
     return None

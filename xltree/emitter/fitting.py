@@ -15,6 +15,7 @@ _LINE_POINTS, _TALLEST = 15.0, 409.0
 # A page's printable width in characters and height in points, on whichever is smaller of A4 and Letter.
 _PORTRAIT, _LANDSCAPE = (96.0, 690.0), (130.0, 490.0)
 _SMALLEST_PRINT = 0.55
+_WARNING_WIDTH, _FOLD_FROM = 56, 16
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ def text_width(text: str) -> float:
 
 
 def _shown(value: Value, number_format: str) -> str:
-    if isinstance(value, str | bool):
-        return str(value).upper() if isinstance(value, bool) else value
+    if isinstance(value, str):
+        return value
     words = "".join(re.findall('"([^"]*)"', number_format.split(";")[0]))
     if digits := re.search(r"0(?:\.(0+))?(%|E)?", re.sub('"[^"]*"', "", number_format)):
         kind = {"%": "%", "E": "E", None: "f"}[digits[2]]
@@ -73,7 +74,9 @@ def fit_sheet(sheet: Sheet) -> Fit:
 def _column_widths(sheet: Sheet, last: int) -> dict[int, float]:
     widths = dict.fromkeys(range(1, last + 1), _NARROWEST)
     contents = {
-        (cell.column, cell.value, f"{sheet.row_styles.get(cell.row, '')} {cell.style}") for cell in sheet if cell.span == 1
+        (cell.column, cell.value, f"{sheet.row_styles.get(cell.row, '')} {cell.style}")
+        for cell in sheet
+        if cell.span == 1
     }
     for strip in sheet.strips:
         sample = strip.values if len(strip.values) < 2000 else [*strip.values[:1000], *strip.values[-1000:]]
@@ -83,14 +86,26 @@ def _column_widths(sheet: Sheet, last: int) -> dict[int, float]:
         if not isinstance(value, str):
             widths[column] = max(widths[column], _needs(value, style))
         elif not (appearance.spill or appearance.wrap):
-            widths[column] = max(widths[column], min(_WIDEST, _needs(value, style)))
+            needs = _needs(value, style)
+            if appearance.fold and needs > _FOLD_FROM:
+                needs = _folded(value, style)
+            widths[column] = max(widths[column], min(_WIDEST, needs))
     return widths | sheet.widths
+
+
+def _folded(text: str, style: str) -> float:
+    """The width of the text on two lines, broken at the best space."""
+    breaks = [at for at, char in enumerate(text[:80]) if char == " "]
+    return (
+        min(_needs(text, style), *(max(_needs(text[:at], style), _needs(text[at:], style)) for at in breaks), _WIDEST)
+        + 1
+    )
 
 
 def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
     """How much wider the sheet must be for its sentences and charts."""
     wanted = [(1, sheet.least_width), *((chart.corner.column, CHART_WIDTH + 2) for chart in sheet.charts)]
-    wanted += [(column, 55) for column in {cell.column for cell in sheet if cell.span == REST}]
+    wanted += [(column, _WARNING_WIDTH + 1) for column in {cell.column for cell in sheet if cell.span == REST}]
     return max(room - sum(width for column, width in widths.items() if column >= start) for start, room in wanted)
 
 
@@ -125,7 +140,7 @@ def _row_heights(sheet: Sheet, widths: dict[int, float]) -> dict[int, float]:
         lines = 1
         # A check leaves room for the warning that it may turn into.
         if not appearance.spill and (len(cell.value) * 2.5 + 4 > room or cell in checks):
-            needs = max(_needs(cell.value, cell.style), 70 if cell in checks else 0)
+            needs = max(_needs(cell.value, cell.style), _WARNING_WIDTH if cell in checks else 0)
             lines = 1 if needs <= room + 0.01 else math.ceil(needs * 1.04 / (room - _PADDING))
             if lines > 1 and not appearance.wrap:
                 cell.style = f"sentence {cell.style}"

@@ -49,12 +49,19 @@ def write_test(book: Book, records: Records, routes: Routes, judged: Judged, con
     actual = records.target
     if not controls:
         formula = f"({actual.here}-{predicted.here})^2"
-        columns = TestColumns(actual, predicted, None, records.add_numbers("Squared error", judged.squared_errors, None, number_style, formula))
+        columns = TestColumns(
+            actual,
+            predicted,
+            None,
+            records.add_numbers("Squared error", judged.squared_errors, None, number_style, formula),
+        )
     else:
         formula = f'IF({predicted.here}={actual.here},"✓","✗ wrong")'
         mark = records.add("Right?", ["✗ wrong", "✓"], (judged.actual == judged.predicted) * 1, "", formula)
         first = Cell(records.sheet, mark.area.top, mark.head.column)
-        records.sheet.highlight(Area(records.sheet, first.row, 1, mark.area.bottom, first.column), f'{first:$c}<>"✓"', "mistake")
+        records.sheet.highlight(
+            Area(records.sheet, first.row, 1, mark.area.bottom, first.column), f'{first:$c}<>"✓"', "mistake"
+        )
         score = records.add_numbers("Score", judged.scores, None, "decimal", "pending")
         columns = TestColumns(actual, predicted, score)
         if len(judged.table) <= _MOST_RANKED:
@@ -87,6 +94,10 @@ def _walk(book: Book, records: Records, routes: Routes, judged: Judged) -> str:
     for step, (before, after) in enumerate(zip(trace, trace[1:]), 1):
         places = (tree.places[at] for at in before.tolist())
         answers = [stored[place.column.name][row] if place.children else "" for row, place in enumerate(places)]
-        answer = records.add(f"Answer {step}", answers, np.arange(len(table)), "quiet centre", routes.answer(node, here))
-        node = records.add_numbers(f"Node no. {step}", after + 1.0, None, "quiet centre", routes.next_node(node, answer.here)).here
+        answer = records.add(
+            f"Answer {step}", answers, np.arange(len(table)), "quiet centre", routes.answer(node, here)
+        )
+        node = records.add_numbers(
+            f"Node no. {step}", after + 1.0, None, "quiet centre", routes.next_node(node, answer.here)
+        ).here
     return node

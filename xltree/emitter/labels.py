@@ -24,19 +24,22 @@ Legend = dict[str, Value]
 
 
 def _is_plain(label: str) -> bool:
-    if not label[:1].isalpha() or len(label) > _LONGEST or label != label.translate(_WILDCARDS) or ESCAPE_LIKE.search(label):
+    if (
+        not label[:1].isalpha()
+        or len(label) > _LONGEST
+        or label != label.translate(_WILDCARDS)
+        or ESCAPE_LIKE.search(label)
+    ):
         return False
     return not any(map(str.isdigit, label)) and not _NOT_TEXT.fullmatch(label.casefold())
 
 
-def legend(labels: Sequence[str], booleans: bool = False) -> Legend:
-    """Each label's stand-in. A column's labels are treated alike: as typed, as numbers, as booleans or in brackets."""
+def legend(labels: Sequence[str]) -> Legend:
+    """Each label's stand-in. A column's labels are treated alike: as typed, as numbers, or in brackets."""
     if all(map(_WHOLE_NUMBER.fullmatch, labels)):
         return {label: int(label) for label in labels}
     words = [label for label in labels if label != MISSING]
     alike = len({fold(word) for word in words}) < len(words)
-    if booleans and not alike and all(label.casefold() in ("true", "false") for label in labels):
-        return {label: label.casefold() == "true" for label in labels}
     if not alike and all(map(_is_plain, words)):
         return {label: MISSING_TEXT if label == MISSING else label for label in labels}
     taken, stored = {fold(MISSING_TEXT)}, {MISSING: MISSING_TEXT}
@@ -58,5 +61,4 @@ def legends(tables: Iterable[Table]) -> dict[str, Legend]:
         for column in (*table.attributes, table.target):
             if not column.numeric:
                 labels.setdefault(column.name, {}).update(dict.fromkeys(column.labels))
-    # Classes are joined into sentences, where a boolean would be spelt in the program's language.
-    return {name: legend(list(own), booleans=name != table.target_name) for name, own in labels.items()}
+    return {name: legend(list(own)) for name, own in labels.items()}

@@ -102,7 +102,9 @@ class Layout(ABC):
     def _cut(self, line: Line, entry: Entry, style: str) -> Cell:
         assert entry.trial
         threshold = entry.trial.split.threshold
-        formula = entry.search.pick([own.cut for own in entry.search.entries if own.cut]) if entry.search else entry.live_cut
+        formula = (
+            entry.search.pick([own.cut for own in entry.search.entries if own.cut]) if entry.search else entry.live_cut
+        )
         return line.add(Formula(formula, threshold) if formula else threshold, style)
 
 

@@ -68,7 +68,9 @@ class DcountLayout(Layout):
             if strip is self.data.target:
                 values.append(bottom.add(_criterion(targets[len(heads) > 1]), "left"))
             elif (found := next((at for at, test in waiting.items() if test.strip is strip), None)) is not None:
-                values.append(bottom.add(_criterion(waiting.pop(found)), "left" + " bold" * (found >= len(tests) - own)))
+                values.append(
+                    bottom.add(_criterion(waiting.pop(found)), "left" + " bold" * (found >= len(tests) - own))
+                )
             else:
                 values.append(bottom.add(None))
         if head:

@@ -56,7 +56,9 @@ def write_tables(layout: Layout, working: Working) -> Ranking:
     entries = []
     for candidate in working.candidates:
         name = attributes[candidate.attribute].name
-        entries.append(Entry(name, f"Split on {name}", candidate, candidate.entry, cuts[candidate], searches.get(candidate)))
+        entries.append(
+            Entry(name, f"Split on {name}", candidate, candidate.entry, cuts[candidate], searches.get(candidate))
+        )
     ranking = layout.table(entries, "Attribute")
     Ranker(layout, ranking, least_side).rank_attributes(working)
     return ranking

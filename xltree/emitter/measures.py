@@ -89,7 +89,9 @@ class Measure:
         """Make `sources` live, with COUNTIFS and its kin."""
         if self.numeric:
             records, mean, _ = sources
-            formulas = self.moments(records, data.mean(data.target, tests), f"{data.squared_gaps(tests, f'{mean}')}/{records}")
+            formulas = self.moments(
+                records, data.mean(data.target, tests), f"{data.squared_gaps(tests, f'{mean}')}/{records}"
+            )
             set_formulas(sources, [data.count([*tests, data.has_target]), *formulas])
             return
         operands = [f"{cell:$r}" for cell in classes] or [""] * len(sources)
@@ -98,7 +100,9 @@ class Measure:
     def moments(self, records: Cell, mean: str, variance: str) -> list[str]:
         return [f'IF({records}=0,"{NO_MEAN}",{mean})', f"IF({records}=0,0,{variance})"]
 
-    def group(self, line: Line, sources: list[Cell], group: Group, classes: Sequence[Cell], label: str = "") -> GroupCells:
+    def group(
+        self, line: Line, sources: list[Cell], group: Group, classes: Sequence[Cell], label: str = ""
+    ) -> GroupCells:
         """Carry a row on from its counts to its impurity."""
         if self.numeric:
             return GroupCells(sources, sources[0], sources[2])
@@ -112,7 +116,8 @@ class Measure:
             rule.set(Formula(f'IF({records}=0,"",{text})', shown))
             return GroupCells(sources, records, errors, names)
         terms = [
-            line.add(Formula(self.term(count, f"{records:$c}"), value), "term") for count, value in zip(sources, group.terms)
+            line.add(Formula(self.term(count, f"{records:$c}"), value), "term")
+            for count, value in zip(sources, group.terms)
         ]
         impurity = line.add(Formula(self.from_terms(across(terms), records), group.impurity), "decimal")
         share_term = line.add(None, "term") if self.criterion.by_ratio else None

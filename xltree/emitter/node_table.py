@@ -82,7 +82,9 @@ class NodeTable:
             group = GroupCells(sources, records, records, across(self.classes))
         predicted = book.stored_prediction(place)
         formula = measure.prediction(group, parent.prediction if parent else None) if live else ""
-        prediction = line.add(derived(formula, predicted), "decimal" + style + measure.format if measure.numeric else "right" + style)
+        prediction = line.add(
+            derived(formula, predicted), "decimal" + style + measure.format if measure.numeric else "right" + style
+        )
         shares = []
         evidence = place.evidence.node.tally
         for position, count in enumerate(evidence.counts):

@@ -16,7 +16,9 @@ from xltree.table.model import Column
 _UNSEEN = "[never seen]"
 
 
-def write_predict(book: Book, sheet: Sheet, model: Model, nodes: NodeTable, steps: list[Prepared], profile: Profile) -> Routes:
+def write_predict(
+    book: Book, sheet: Sheet, model: Model, nodes: NodeTable, steps: list[Prepared], profile: Profile
+) -> Routes:
     sheet.open(f"Predict {book.problem.table.target_name} for a new case")
     sheet.frozen = (1, 0)
     values = _case(book, sheet, model, steps, profile)
@@ -43,7 +45,11 @@ def write_predict(book: Book, sheet: Sheet, model: Model, nodes: NodeTable, step
             formula = routes.answer(cell, {name: f"{own:$}" for name, own in values.items()})
             answer = line.add(Formula(f'IF({moved},{formula},"")', value), "left")
             number = Formula(routes.next_node(cell, answer), nodes.rows[trail[depth + 1]].number.copy().value)
-        line.at(3).add(Formula(f'IF({moved},{routes.look_up(nodes.root.name, cell)},"")', row.name.copy().value if shown else ""))
+        line.at(3).add(
+            Formula(f'IF({moved},{routes.look_up(nodes.root.name, cell)},"")', row.name.copy().value if shown else "")
+        )
+        if previous:
+            sheet.highlight(cell.area, f"{cell}={previous}", "faint")
         previous = cell
     _result(book, routes, cell, trail[-1], result_rows)
     return routes
@@ -104,10 +110,17 @@ def _result(book: Book, routes: Routes, node: Cell, place: Place, top: int) -> N
     stopped = "No branch has this value, so the case stops at this node and takes its prediction."
     rule = f"IF({found(root.rule, row.rule).text}=0,{literal(stopped)},{rules.item(found(root.rule, row.rule).text)})"
     entries = [
-        (book.problem.table.target_name, found(root.prediction, row.prediction), "winner bold " + ("decimal left" + measure.format if measure.numeric else "left")),
+        (
+            book.problem.table.target_name,
+            found(root.prediction, row.prediction),
+            "winner bold " + ("decimal left" + measure.format if measure.numeric else "left"),
+        ),
         ("Node", found(root.name, row.name), "left"),
         ("Rule", Formula(rule, nodes.sentences[place].copy().value), "sentence"),
-        *((f"P({cell.value})", found(*pair), "percent left") for cell, *pair in zip(nodes.classes, root.shares, row.shares)),
+        *(
+            (f"P({cell.value})", found(*pair), "percent left")
+            for cell, *pair in zip(nodes.classes, root.shares, row.shares)
+        ),
         *([("Records there", found(root.group.records, row.group.records), "left")] if measure.numeric else []),
     ]
     for offset, (name, formula, style) in enumerate(entries):

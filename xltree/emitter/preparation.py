@@ -45,12 +45,14 @@ def write_preparation(summary: Sheet, data: Records, recipe: Recipe) -> list[Pre
         else:
             formula = _bins(summary, data, step)
         steps.append(Prepared(step, formula))
-        add_step(data, steps[-1], after)
+        add_step(data, steps[-1], before, after)
     return steps
 
 
-def add_step(records: Records, prepared: Prepared, after: Table) -> None:
+def add_step(records: Records, prepared: Prepared, before: Table, after: Table) -> None:
     name = prepared.step.column
+    if isinstance(prepared.step, Fill) and not before[name].missing.any():
+        return
     here = {column: strip.here for column, strip in records.prepared.items()}
     formula = f'IF({here[name]}="","",{prepared.formula(here)})'
     strip = records.prepared[name] = records.add_column(prepared.heading, after[name], formula)

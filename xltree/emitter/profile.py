@@ -28,7 +28,9 @@ def write_profile(book: Book, sheet: Sheet) -> Profile:
     sheet.block("The columns")
     sheet.headings(["Column", "Role", "Type"], ["Count", "Missing", "Minimum", "Maximum"])
     for column in table.columns:
-        role = "target" if column is table.target else "attribute" if column.name in table.attribute_names else "not used"
+        role = (
+            "target" if column is table.target else "attribute" if column.name in table.attribute_names else "not used"
+        )
         line = sheet.line("rule")
         for text in (column.name, role, "numbers" if column.numeric else "labels"):
             line.add(text)
@@ -105,7 +107,11 @@ def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> N
         [(f"{unknown}>0", '"A cell on Data is empty, or holds a value that the tree has never seen."')],
         "Every record is complete, with values that the tree knows.",
     )
-    check("Count", [(f"{counted}<>{records}", '"The tree does not count every record. Build again."')], "The tree counts every record.")
+    check(
+        "Count",
+        [(f"{counted}<>{records}", '"The tree does not count every record. Build again."')],
+        "The tree counts every record.",
+    )
     if book.watched:
         line = sheet.line()
         line.add("Unshown working", "label")
@@ -117,7 +123,10 @@ def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> N
 def _fingerprints(book: Book, sheet: Sheet) -> str:
     """Sums that move when any cell of a watched column does. Gives the condition that one has moved."""
     data = book.data
-    sheet.say("To notice a change, each value below adds up the IDs of its records, and each number is weighted by its ID.", "lead")
+    sheet.say(
+        "To notice a change, each value below adds up the IDs of its records, and each number is weighted by its ID.",
+        "lead",
+    )
     sheet.headings(["Column", "Value"], ["Now", "When built", "Changed"])
     flags = []
     for column in (own for own in data.table.columns if own.name in book.watched):

@@ -85,7 +85,9 @@ def _pessimistic_errors(book: Book, sheet: Sheet) -> Errors:
         counts, tally = across(_counts(book, line, place)), place.node.tally
         n = line.add(Formula(f"SUM({counts})", tally.records), "count")
         errors = line.add(Formula(f"{n}-MAX({counts})", tally.errors), "count")
-        f = line.add(Formula(f"IF({n}=0,0,({errors}+0.5)/{n})", pruning.corrected_rate(tally.records, tally.errors)), "term")
+        f = line.add(
+            Formula(f"IF({n}=0,0,({errors}+0.5)/{n})", pruning.corrected_rate(tally.records, tally.errors)), "term"
+        )
         limit = f"({f}+{z}^2/(2*{n})+{z}*SQRT({f}*(1-{f})/{n}+{z}^2/(4*{n}^2)))/(1+{z}^2/{n})"
         return line.add(Formula(f"IF({n}=0,0,{n}*IF({errors}=0,1-{confidence}^(1/{n}),{limit}))", estimate), "decimal")
 
@@ -106,7 +108,9 @@ def validation_errors(book: Book, model: Model, records: Records) -> Errors:
         return f"{everyone}-{records.count([*tests, records.is_class(str(place.prediction), f'{prediction}')])}"
 
     def write(line: Line, place: Place, errors: float) -> Cell:
-        predictions[place] = line.add(book.nodes[place.node.serial].prediction.copy(), style if measure.numeric else "right")
+        predictions[place] = line.add(
+            book.nodes[place.node.serial].prediction.copy(), style if measure.numeric else "right"
+        )
         return line.add(Formula(errors_among(place), errors), style)
 
     def stopped(place: Place) -> str:
@@ -149,13 +153,29 @@ class _Decisions:
         if not decision.verdict:
             return as_leaf
         total = f"SUM({','.join(map(format, parts))})" if len(parts) < 250 else "+".join(map(format, parts))
-        as_subtree = line.add(Formula(total + self.errors.stopped(place), decision.as_subtree) if live else decision.as_subtree, style if live else f"fixed {style}")
+        as_subtree = line.add(
+            Formula(total + self.errors.stopped(place), decision.as_subtree) if live else decision.as_subtree,
+            style if live else f"fixed {style}",
+        )
         content: Content = Formula(f"SUM({across(raised)})", decision.as_raised) if raised else decision.as_raised
-        as_raised = line.add(content if decision.raised else None, style if raised else f"fixed {style}") if self.raising else None
-        verdict = line.add(Formula(self._verdict(as_leaf, as_subtree, as_raised if decision.raised else None), _WORDS[decision.verdict]), "bold right")
+        as_raised = (
+            line.add(content if decision.raised else None, style if raised else f"fixed {style}")
+            if self.raising
+            else None
+        )
+        verdict = line.add(
+            Formula(
+                self._verdict(as_leaf, as_subtree, as_raised if decision.raised else None), _WORDS[decision.verdict]
+            ),
+            "bold right",
+        )
         after = line.add(None, style)
         changed = f"{verdict}<>{literal(_WORDS[decision.verdict])}", '"The decision has changed. Build again."'
-        line.check([changed], "" if live and len(raised) == len(decision.raised) else f"Totals in italics were {FIXED}.", "quiet sentence")
+        line.check(
+            [changed],
+            "" if live and len(raised) == len(decision.raised) else f"Totals in italics were {FIXED}.",
+            "quiet sentence",
+        )
         kept = f"{as_subtree}"
         if decision.again:
             kept = f"{self._write(decision.again, ' after raising')}" if live else literal(decision.errors)
@@ -165,7 +185,11 @@ class _Decisions:
         return all(leaf.place.depth <= self.book.live_depth for leaf in decision.raised)
 
     def _verdict(self, as_leaf: Cell, as_subtree: Cell, as_raised: Cell | None) -> str:
-        slack = f"+{literal(self.errors.margin)}" if self.errors.margin else f"*(1+{literal(TIE)})" * self.book.measure.numeric
+        slack = (
+            f"+{literal(self.errors.margin)}"
+            if self.errors.margin
+            else f"*(1+{literal(TIE)})" * self.book.measure.numeric
+        )
         prune, keep, lift = (literal(_WORDS[key]) for key in ("prune", "keep", "raise"))
         if not as_raised:
             return f"IF({as_leaf}<={as_subtree}{slack},{prune},{keep})"

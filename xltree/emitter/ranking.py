@@ -58,7 +58,9 @@ class Ranker:
     def _gains(self) -> dict[Entry, Cell]:
         measure = self.measure
         if measure.numeric:
-            self.column("RMSE", "decimal" + measure.format, lambda e, t: Formula(f"SQRT({e.impurity})", t.impurity**0.5))
+            self.column(
+                "RMSE", "decimal" + measure.format, lambda e, t: Formula(f"SQRT({e.impurity})", t.impurity**0.5)
+            )
         before = measure.before(self.layout.before)
         gain = "score" + measure.format
         return self.column(measure.gain_heading, gain, lambda e, t: Formula(f"MAX(0,{before}-{e.impurity})", t.gain))
@@ -99,7 +101,9 @@ class Ranker:
             costs = self.column(
                 "MDL cost",
                 "decimal",
-                lambda e, _: Formula(f"LOG(MAX(1,{cuts[e]}),2)/MAX(1,{records})", e.candidate.penalty) if e.cut else None,
+                lambda e, _: (
+                    Formula(f"LOG(MAX(1,{cuts[e]}),2)/MAX(1,{records})", e.candidate.penalty) if e.cut else None
+                ),
             )
             plain = gains
             gains = self.column(
@@ -116,18 +120,23 @@ class Ranker:
         def to_average(entry: Entry, _: Trial) -> Content:
             if not entry.candidate.averaged:
                 return "many labels"
-            return Formula(f'IF({valids[entry]}="yes",{gains[entry]},"")', entry.candidate.net_gain if entry.candidate.valid else "")
+            return Formula(
+                f'IF({valids[entry]}="yes",{gains[entry]},"")',
+                entry.candidate.net_gain if entry.candidate.valid else "",
+            )
 
         valids = self.column("Valid", "centre", valid)
         averaged = self.column("To average", "decimal", to_average)
         line = self.sheet.line("total")
         line.add("Average gain", "label")
         mean = f'IFERROR(AVERAGE({self.whole(averaged)}),"{NOBODY}")' if averaged else literal(NOBODY)
-        average = line.add(Formula(mean, NOBODY if working.average_gain is None else working.average_gain), "decimal left")
+        average = line.add(
+            Formula(mean, NOBODY if working.average_gain is None else working.average_gain), "decimal left"
+        )
         line.add(f"To compete, a valid attribute needs at least this gain, less {weka.AVERAGE_SLACK}.", "quiet spill")
 
         def competing(entry: Entry, trial: Trial) -> Formula:
-            enough = f'AND({gains[entry]}>={average:$}-{weka.AVERAGE_SLACK},{ratios[entry]}>{epsilon})'
+            enough = f"AND({gains[entry]}>={average:$}-{weka.AVERAGE_SLACK},{ratios[entry]}>{epsilon})"
             text = f'IF(AND({valids[entry]}="yes",ISNUMBER({average:$})),IF({enough},{ratios[entry]},"low gain"),"")'
             passed = "low gain" if entry.candidate.valid and working.average_gain is not None else ""
             return Formula(text, passed if trial.contender is None else trial.contender)
@@ -163,9 +172,13 @@ class Ranker:
             "count",
             lambda e, t: Formula(f'COUNTIF({_sizes(e)},">0")-COUNTIF({_errors(e)},">0")', t.clean_branches),
         )
-        mixed = self.column("With errors", "count", lambda e, t: Formula(f'COUNTIF({_errors(e)},">0")', t.mixed_branches))
+        mixed = self.column(
+            "With errors", "count", lambda e, t: Formula(f'COUNTIF({_errors(e)},">0")', t.mixed_branches)
+        )
         breaks = self.column(
-            "Tie-break", "count", lambda e, t: if_tied(e, t, f"{CLEAN_BRANCH_WEIGHT}*{clean[e]}-{mixed[e]}", t.tie_break)
+            "Tie-break",
+            "count",
+            lambda e, t: if_tied(e, t, f"{CLEAN_BRANCH_WEIGHT}*{clean[e]}-{mixed[e]}", t.tie_break),
         )
         self.column(
             "Best",

@@ -145,7 +145,9 @@ class Records:
         factors = [f'{self.target}<>""', *(part for test in tests for part in test.comparisons(f"{test.strip}"))]
         return f"SUMPRODUCT({''.join(f'({factor})*' for factor in dict.fromkeys(factors))}({self.target}-{centre})^2)"
 
-    def statistic(self, kind: str, column: Column, tests: Sequence[Test], inside: Array, where: str, decimals: int) -> str:
+    def statistic(
+        self, kind: str, column: Column, tests: Sequence[Test], inside: Array, where: str, decimals: int
+    ) -> str:
         """A formula for a numeric column's mean, median or mode among the records `inside`, which `tests` picks out."""
         strip = self.prepared[column.name]
         if kind == "mean":

@@ -24,7 +24,9 @@ class Routes:
         if not nodes.asked:
             return
         sheet.block("The branches that each step looks up")
-        sheet.say("Nodes are numbered as at the foot of Rules. A case whose value has no row here stays where it is.", "lead")
+        sheet.say(
+            "Nodes are numbered as at the foot of Rules. A case whose value has no row here stays where it is.", "lead"
+        )
         top = sheet.headings(["From no.", "Value", "To no."], ["Above", "Up to"] if self.has_ranges else [])[0].row + 1
         for place in nodes.tree.places[1:]:
             assert place.parent and place.branch

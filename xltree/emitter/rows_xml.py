@@ -18,12 +18,10 @@ def _escape(text: str) -> str:
 
 def _after_address(value: Value | None, formula: str, style: int) -> str:
     """A cell's XML from the end of its address on."""
-    start = f'" s="{style}"' if style else '"'
+    start = f'" s="{style}"'
     tag = f"<f>{_escape(formula)}</f>" if formula else ""
     if value is None:
         return f"{start}>{tag}</c>" if tag else f"{start}/>"
-    if isinstance(value, bool):
-        return f'{start} t="b">{tag}<v>{value:d}</v></c>'
     if not isinstance(value, str):
         return f"{start}>{tag}<v>{str(value).removesuffix('.0')}</v></c>"
     if formula:

@@ -46,7 +46,10 @@ def _leaf_rules(book: Book, sheet: Sheet, tree: Tree) -> Callable[[NodeTable], N
             nodes.sentences[leaf] = sentence
             line.add(leaf.id, "link" if row.live else "").link = row.number if row.live else None
             for content, style in _figures(book, nodes, leaf):
-                line.add(content if row.live or not isinstance(content, Formula) else content.value, style if row.live else f"fixed {style}")
+                line.add(
+                    content if row.live or not isinstance(content, Formula) else content.value,
+                    style if row.live else f"fixed {style}",
+                )
             if not row.live:
                 line.add(FIXED, "quiet fixed")
 
@@ -60,7 +63,11 @@ def _figures(book: Book, nodes: NodeTable, leaf: Place) -> list[tuple[Content, s
     figures: list[tuple[Content, str]] = [(records.copy(), "count"), (coverage, "percent")]
     if book.measure.numeric:
         style = "decimal" + book.measure.format
-        return [*figures, (row.prediction.copy(), style), (Formula(f"SQRT({row.group.impurity})", tally.variance**0.5), style)]
+        return [
+            *figures,
+            (row.prediction.copy(), style),
+            (Formula(f"SQRT({row.group.impurity})", tally.variance**0.5), style),
+        ]
     confidence = Formula(
         f'IF({records}=0,"no records",MAX({across(row.group.sources)})/{records})',
         max(tally.counts) / tally.records if tally.records else "no records",
@@ -73,7 +80,9 @@ def _short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
     if len(rules) > _MOST_SHORT_RULES or not tree.root.children:
         return
     sheet.block("The short form")
-    sheet.say("Branches of one node with the same class are joined, and the last class takes every other known case.", "lead")
+    sheet.say(
+        "Branches of one node with the same class are joined, and the last class takes every other known case.", "lead"
+    )
     for position, rule in enumerate(rules, 1):
         line = sheet.line()
         line.add(position, "left")
@@ -83,22 +92,38 @@ def _short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
 
 def _importance(book: Book, sheet: Sheet, weights: Importance) -> Callable[[NodeTable], None]:
     sheet.block("Which attributes matter most")
-    sheet.say("Each split removes some impurity, weighted by its share of the records. This adds it up by attribute.", "lead")
+    sheet.say(
+        "Each split removes some impurity, weighted by its share of the records. This adds it up by attribute.", "lead"
+    )
     top = sheet.headings(["", "Attribute"], ["Removed", "Share"])[-1]
     used = [name for name in weights.by_attribute if any(place.column.name == name for place in weights.removed)]
     lines = {name: sheet.line().at(2) for name in used}
     names = [line.add(name) for name, line in lines.items()]
     removed = [line.add(None, "decimal" + book.measure.format) for line in lines.values()]
     shares = [
-        line.add(Formula(f"IF(SUM({across(removed):$})<1E-300,0,{cell}/SUM({across(removed):$}))", weights.shares[name]), "percent")
+        line.add(
+            Formula(f"IF(SUM({across(removed):$})<1E-300,0,{cell}/SUM({across(removed):$}))", weights.shares[name]),
+            "percent",
+        )
         for (name, line), cell in zip(lines.items(), removed)
     ]
     bars = [("Share", across(names[:15]), across(shares[:15]))]
-    sheet.chart(Chart("Attribute importance", Cell(sheet, top.row, top.column + 2), "", "Share of the impurity removed", bars, "bars"))
+    sheet.chart(
+        Chart(
+            "Attribute importance",
+            Cell(sheet, top.row, top.column + 2),
+            "",
+            "Share of the impurity removed",
+            bars,
+            "bars",
+        )
+    )
 
     def finish(nodes: NodeTable) -> None:
         questions, amounts = nodes.column(nodes.root.asks_number), nodes.column(nodes.root.removed)
         for name, cell in zip(used, removed):
-            cell.set(Formula(f"SUMIF({questions:$},{nodes.asked.index(name) + 1},{amounts:$})", weights.by_attribute[name]))
+            cell.set(
+                Formula(f"SUMIF({questions:$},{nodes.asked.index(name) + 1},{amounts:$})", weights.by_attribute[name])
+            )
 
     return finish

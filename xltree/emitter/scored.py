@@ -75,7 +75,9 @@ class TrainingScores(Scored):
         nodes, position = self.nodes, f"{self.controls.position:$}"
         sheet.block("The leaves' scores")
         sheet.say("A leaf's score is the share of its training records that are positive.", "lead")
-        sheet.headings(["Leaf"], ["Predicts", "Score", "Positive", "Negative", *(cell.copy().value for cell in nodes.classes)])
+        sheet.headings(
+            ["Leaf"], ["Predicts", "Score", "Positive", "Negative", *(cell.copy().value for cell in nodes.classes)]
+        )
         # Leaves below the live levels are merged where their class shares are equal, to keep the table short.
         groups: defaultdict[object, list[Place]] = defaultdict(list)
         for leaf in nodes.tree.leaves:
@@ -125,14 +127,19 @@ def write_curves(
         called, false_rate, true_rate = _points(sheet, name, scored, min(reachable, most + _SPARE_SCORES), area)
         roc.append((name, false_rate, true_rate))
         gains.append((name, called, true_rate))
-    sheet.chart(Chart("ROC curve", Cell(sheet, top, 1), "False positive rate", "True positive rate", roc, unit_square=True))
+    sheet.chart(
+        Chart("ROC curve", Cell(sheet, top, 1), "False positive rate", "True positive rate", roc, unit_square=True)
+    )
     x_title, y_title = "Share of records, highest scores first", "Share of positives found"
     sheet.chart(Chart("Gains curve", Cell(sheet, top + 18, 1), x_title, y_title, gains, unit_square=True))
 
 
 def _points(sheet: Sheet, name: str, scored: Scored, rows: int, area: Cell) -> list[Area]:
     sheet.block(f"{name} records: the points of the curves")
-    sheet.say("Each row calls positive every record with at least that score. Tied records move together, in one slope.", "lead")
+    sheet.say(
+        "Each row calls positive every record with at least that score. Tied records move together, in one slope.",
+        "lead",
+    )
     sheet.headings(["Score from"], ["TP", "FP", "Records", "FP rate", "TP rate", "Area"])
     distinct = scored.distinct_scores()
     points = [CurvePoint(np.inf, 0, 0), *scored.judged.curve(distinct + distinct[-1:] * (rows - len(distinct)))]
@@ -149,11 +156,18 @@ def _points(sheet: Sheet, name: str, scored: Scored, rows: int, area: Cell) -> l
             formula = scored.count(is_positive, f'{scored.scores},">="&{cells[0]:$c}')
             cells.append(line.add(Formula(formula, count) if table else 0, "count"))
         rates = (
-            (f"({cells[1]}+{cells[2]})", f"({all_positives:$}+{all_negatives:$})", point.positives + point.negatives, len(scored.judged.table)),
+            (
+                f"({cells[1]}+{cells[2]})",
+                f"({all_positives:$}+{all_negatives:$})",
+                point.positives + point.negatives,
+                len(scored.judged.table),
+            ),
             (f"{cells[2]}", f"{all_negatives:$}", point.negatives, last.negatives),
             (f"{cells[1]}", f"{all_positives:$}", point.positives, last.positives),
         )
-        cells += [line.add(Formula(f"{part}/MAX(1,{whole})", n / max(1, total)), "decimal") for part, whole, n, total in rates]
+        cells += [
+            line.add(Formula(f"{part}/MAX(1,{whole})", n / max(1, total)), "decimal") for part, whole, n, total in rates
+        ]
         if table:
             slice_area = (point.negatives - before.negatives) * (point.positives + before.positives) / 2
             formula = f"({cells[4]}-{table[-1][4]})*({cells[5]}+{table[-1][5]})/2"

@@ -18,8 +18,10 @@ _KEEP, _DROP = "keep", "drop"
 
 def write_simplify(book: Book, sheet: Sheet, study: Study, nodes: NodeTable) -> None:
     assert study.simplified
-    among = "the records that meet the rule's other remaining conditions" if study.options.simplify == "within" else "all records"
-    sheet.open("Simplifying the rules", f"A condition is dropped if it is independent of the rule's class among {among}.")
+    among = "the records that meet the rule's other conditions" if study.options.simplify == "within" else "all records"
+    sheet.open(
+        "Simplifying the rules", f"A condition is dropped if it is independent of the rule's class among {among}."
+    )
     sheet.frozen = (1, 0)
     sheet.skip()
     line = sheet.line()
@@ -48,9 +50,15 @@ class _Tests:
         self.verdicts += verdicts
         if not verdicts:
             return
-        texts = [f" and ({own})" if " or " in own else f" and {own}" for own in (shorten(str(t.condition), 100) for t in tested.tests)]
+        texts = [
+            f" and ({own})" if " or " in own else f" and {own}"
+            for own in (shorten(str(t.condition), 100) for t in tested.tests)
+        ]
         kept = "&".join(f'IF({verdict}="{_KEEP}",{literal(text)},"")' for verdict, text in zip(verdicts, texts))
-        then, nothing = f" THEN {self.target} = {shorten(str(leaf.prediction), 200)}", "No condition is left, so the default rule takes over."
+        then, nothing = (
+            f" THEN {self.target} = {shorten(str(leaf.prediction), 200)}",
+            "No condition is left, so the default rule takes over.",
+        )
         value = "".join(text for text, test in zip(texts, tested.tests) if test.kept)[5:]
         formula = f'IF(COUNTIF({across(verdicts)},"{_KEEP}")=0,"{nothing}","IF "&MID({kept},6,9999)&{literal(then)})'
         line = sheet.line("total")
@@ -61,20 +69,30 @@ class _Tests:
         sheet, data = self.sheet, self.data
         own, other = shorten(label, 20), "Other"
         among = f"Among {describe(test.among)}" if test.among else "Among all records"
-        sheet.headings([shorten(among, 200)], [own, other, "Total", f"Expected: {own}", f"Expected: {other}", f"χ²: {own}", f"χ²: {other}"])
+        sheet.headings(
+            [shorten(among, 200)],
+            [own, other, "Total", f"Expected: {own}", f"Expected: {other}", f"χ²: {own}", f"χ²: {other}"],
+        )
         lines = [sheet.line(), sheet.line(), sheet.line("rule")]
         for line, text in zip(lines, (shorten(str(test.condition), 200), "The others", "Total")):
             line.add(text, "bold" if line is lines[0] else "")
         values = np.vstack([test.observed, test.observed.sum(axis=0)]).tolist()
         observed = [[line.add(None, "count") for _ in range(2)] for line in lines]
-        totals = [line.add(Formula(f"SUM({across(cells)})", sum(row)), "count") for line, cells, row in zip(lines, observed, values)]
+        totals = [
+            line.add(Formula(f"SUM({across(cells)})", sum(row)), "count")
+            for line, cells, row in zip(lines, observed, values)
+        ]
         for row, path in ((0, (*test.among, test.condition)), (2, test.among)):
             tests = data.tests(path)
             has_class = data.count([*tests, data.is_class(label)])
             everyone = data.count(tests) if tests and all(t.op != "<>" for t in tests) else None
             others = "+".join(data.count([*tests, data.is_class(x)]) for x in self.classes if x != label) or "0"
             observed[row][0].set(Formula(has_class, values[row][0]))
-            observed[row][1].set(Formula(f"{everyone}-{observed[row][0]}" if everyone and len(self.classes) > 2 else others, values[row][1]))
+            observed[row][1].set(
+                Formula(
+                    f"{everyone}-{observed[row][0]}" if everyone and len(self.classes) > 2 else others, values[row][1]
+                )
+            )
         expected, parts = [], []
         for column in range(2):
             observed[1][column].set(Formula(f"{observed[2][column]}-{observed[0][column]}", values[1][column]))
@@ -90,7 +108,10 @@ class _Tests:
         line = sheet.line()
         line.add("χ² and verdict", "label")
         chi_square = line.add(Formula(f"SUM({across(parts)})", test.chi_square), "score")
-        verdict = line.add(Formula(f'IF({chi_square}>{self.critical:$},"{_KEEP}","{_DROP}")', _KEEP if test.kept else _DROP), "label right")
+        verdict = line.add(
+            Formula(f'IF({chi_square}>{self.critical:$},"{_KEEP}","{_DROP}")', _KEEP if test.kept else _DROP),
+            "label right",
+        )
         caution = f"An expected count is below {least}, too small for the test to be reliable."
         formula = f'IF(MIN({across(expected)})<{least},"{caution}","")'
         line.add(Formula(formula, caution if test.expected.min() < least else ""), "lead indent", 5)
@@ -111,29 +132,47 @@ def _first_rule_column(book: Book, simplified: Simplified) -> Strip:
                 formula = f"IF(AND({meets}),{first},{formula})"
         matches = [*(final.matches for final in simplified.rules[first - 1 :]), np.ones(len(data.table), bool)]
         name = f"First simplified rule from {first} on" if pending else "Simplified rule"
-        fired = data.add_numbers(name, np.argmax(matches, axis=0) + float(first), None, "quiet centre", f'IF({data.target.here}="","",{formula})')
+        fired = data.add_numbers(
+            name,
+            np.argmax(matches, axis=0) + float(first),
+            None,
+            "quiet centre",
+            f'IF({data.target.here}="","",{formula})',
+        )
         fallback = fired.here
     return fired
 
 
-def _final_rules(book: Book, sheet: Sheet, study: Study, simplified: Simplified, nodes: NodeTable, verdicts: list[Cell]) -> None:
+def _final_rules(
+    book: Book, sheet: Sheet, study: Study, simplified: Simplified, nodes: NodeTable, verdicts: list[Cell]
+) -> None:
     data, table = book.data, book.problem.table
     sheet.block("The simplified rules")
-    sheet.say("Duplicates are gone. Rules may now overlap, so they are tried in order, the most reliable first.", "lead")
+    sheet.say(
+        "Duplicates are gone. Rules may now overlap, so they are tried in order, the most reliable first.", "lead"
+    )
     if verdicts:
-        pairs = [(cell, cell.value) for cell in verdicts]
-        flags = [sheet.put(cell.row, 9, Formula(f"IF({cell}={literal(str(built))},0,1)", 0), "unseen") for cell, built in pairs]
-        changed = f"SUM({across(flags)})>0", '"A verdict above has changed. This list still follows the verdicts as built."'
-        sheet.line().check([changed], "✓ The list follows the verdicts above.")
+        flags = [sheet.put(own.row, 9, Formula(f'IF({own}="{own.value}",0,1)', 0), "unseen") for own in verdicts]
+        stale = "A verdict above has changed. Each rule's own result follows it, but this list is still the one built."
+        note = sheet.say(Formula(f'IF(SUM({across(flags)})>0,"{stale}","")', ""), "sentence bold")
+        sheet.highlight(note.area, f'{note}<>""', "winner")
     sheet.headings(["Rule"], ["Order", "Covers", "Right", "Confidence", "Decides", "Decides rightly"])
     fired, rightly, confidences = _first_rule_column(book, simplified), [], []
     for position, final in enumerate([*simplified.rules, None]):
         line, label = sheet.line("rule"), str(final.rule.prediction) if final else simplified.default
-        line.add(shorten(final.rule.sentence(table.target_name), 3000) if final else f"OTHERWISE {table.target_name} = {label}", "bold")
+        line.add(
+            shorten(final.rule.sentence(table.target_name), 3000)
+            if final
+            else f"OTHERWISE {table.target_name} = {label}",
+            "bold",
+        )
         order = line.add(position + 1, "count")
         if final:
             tests, covered = data.tests(final.rule.path), int(final.matches.sum())
-            covers = line.add(Formula("+".join(data.count([*tests, data.is_class(x)]) for x in book.measure.classes), covered), "count")
+            covers = line.add(
+                Formula("+".join(data.count([*tests, data.is_class(x)]) for x in book.measure.classes), covered),
+                "count",
+            )
             right = line.add(Formula(data.count([*tests, data.is_class(label)]), final.right), "count")
             confidences.append(line.add(Formula(f"{right}/MAX(1,{covers})", final.right / covered), "percent"))
         decided = simplified.fired == position
@@ -144,8 +183,14 @@ def _final_rules(book: Book, sheet: Sheet, study: Study, simplified: Simplified,
             sheet.say(f"Conflicts with rule {listing(later)}; where both apply, this one wins.", "lead indent")
     total, root = nodes.root.group.records, nodes.root
     leaves, predictions = nodes.column(root.asks_number), nodes.column(root.prediction)
-    before = "+".join(f"SUMIFS({nodes.column(count):$},{leaves:$},0,{predictions:$},{name:$})" for count, name in zip(root.group.sources, nodes.classes))
-    accuracies = (("before", f"({before})", study.on_training.accuracy), ("after", f"SUM({across(rightly)})", float(simplified.right.mean())))
+    before = "+".join(
+        f"SUMIFS({nodes.column(count):$},{leaves:$},0,{predictions:$},{name:$})"
+        for count, name in zip(root.group.sources, nodes.classes)
+    )
+    accuracies = (
+        ("before", f"({before})", study.on_training.accuracy),
+        ("after", f"SUM({across(rightly)})", float(simplified.right.mean())),
+    )
     for when, formula, value in accuracies:
         line = sheet.line("total" if when == "before" else "")
         line.add(f"Training accuracy {when}", "label")

@@ -22,7 +22,9 @@ _ALGORITHMS = {
 class SummaryTop:
     """Laid out first, since other sheets refer to cells below it, and finished last, when their checks exist."""
 
-    def __init__(self, sheet: Sheet, study: Study, measure: Measure, others: Sequence[Sheet], notices: Sequence[str]) -> None:
+    def __init__(
+        self, sheet: Sheet, study: Study, measure: Measure, others: Sequence[Sheet], notices: Sequence[str]
+    ) -> None:
         self.sheet, table = sheet, study.model.problem.table
         sheet.open(shorten(study.lesson.title or f"A decision tree for {table.target_name}", 70), study.lesson.about)
         self.status = sheet.line()
@@ -54,11 +56,15 @@ class SummaryTop:
     def finish(self) -> None:
         for other, line in self.links.items():
             if other.checks:
-                line.check([(f"{_warnings(other)}>0", '"Something on this sheet no longer holds."')], other.about, "sentence")
+                line.check(
+                    [(f"{_warnings(other)}>0", '"Something on this sheet no longer holds."')], other.about, "sentence"
+                )
             else:
                 line.add(other.about, "sentence", REST)
         stale = '"Do not trust this tree: Data has changed under it. See the red cells, or build the workbook again."'
-        self.status.check([(f"{_warnings(self.sheet)}>0", stale)], "✓ The tree holds for the records on Data.", "check bold")
+        self.status.check(
+            [(f"{_warnings(self.sheet)}>0", stale)], "✓ The tree holds for the records on Data.", "check bold"
+        )
 
 
 DATA_ABOUT = f"The records. Edit one, or add one in the {SPARE_ROWS} numbered spare rows, and the counts follow."

@@ -24,6 +24,7 @@ class Look:
     format: str = "General"
     wrap: bool = False
     spill: bool = False  # may run on into the empty cells beside it, so it does not widen its column
+    fold: bool = False  # a long heading takes two lines rather than widen its column
     edges: frozenset[str] = frozenset()
     edge: str = ""
 

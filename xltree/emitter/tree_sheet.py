@@ -29,7 +29,10 @@ def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
     for part in reversed(drawn):
         heads[part.top.place] = part
     lead = sheet.about
-    if any(box.is_cut_off and box.place not in heads for part in drawn for box in part.top.walk()) or len(drawn) == _MOST_PARTS:
+    if (
+        any(box.is_cut_off and box.place not in heads for part in drawn for box in part.top.walk())
+        or len(drawn) == _MOST_PARTS
+    ):
         lead += f" The drawing stops after {len(drawn)} parts; Rules has every node."
     if not all(row.live for row in nodes.rows.values()):
         lead += " Counts in italics were computed by xltree, and do not follow Data."
@@ -52,7 +55,9 @@ def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
         return Formula(text, f"{max(tally.counts)} of {tally.records} in the largest class")
     labels = [" · " * bool(position) + shorten(label, 24) + " " for position, label in enumerate(book.measure.classes)]
     # After a class that ends in a digit, a colon keeps the count apart from it.
-    labels = [label[:-1] + ": " if any(name[-1].isdigit() for name in book.measure.classes) else label for label in labels]
+    labels = [
+        label[:-1] + ": " if any(name[-1].isdigit() for name in book.measure.classes) else label for label in labels
+    ]
     text = "&".join(f"{literal(label)}&{cell}" for label, cell in zip(labels, group.sources))
     return Formula(text, "".join(f"{label}{count}" for label, count in zip(labels, tally.counts)))
 
@@ -90,7 +95,9 @@ class _Drawing:
         name.link = grown.home if grown else row.number
         number_format = " decimal centre" + self.book.measure.format if self.book.measure.numeric else ""
         sheet.put(top + 1, left, self._heading(place, row), f"{fill} centre bold{number_format}", _BOX)
-        sheet.put(top + 2, left, counts if row.live else counts.value, f"{fill} centre" + " fixed" * (not row.live), _BOX)
+        sheet.put(
+            top + 2, left, counts if row.live else counts.value, f"{fill} centre" + " fixed" * (not row.live), _BOX
+        )
         for line in range(top, top + 3):
             self._edge(line, left, "left")
             # Programs take a merged cell's right edge from its first cell or from its last.

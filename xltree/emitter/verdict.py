@@ -53,7 +53,9 @@ class Verdict:
             short = f"SUM({sizes})<>{len(entries)}*{self.before.records}"
             failures.append((short, '"The branches no longer add up: a value is new or empty."'))
         gains = ranking.scores.get("Net gain") or ranking.scores[self.measure.gain_heading]
-        least_gain = f"{literal(self.options.min_gain)}-{literal(TIE)}" + f"*{self.before.impurity}" * self.measure.numeric
+        least_gain = (
+            f"{literal(self.options.min_gain)}-{literal(TIE)}" + f"*{self.before.impurity}" * self.measure.numeric
+        )
         winner = next((entry for entry in ranking.entries if entry.candidate is self.working.winner), None)
         if not self.working.forced:
             changed = f"{ranking.winner}<>{literal(winner.name if winner else NOBODY)}"
@@ -66,7 +68,9 @@ class Verdict:
         trial = used.search.best if used.search else used
         if self.working.forced:
             sizes = across([branch.records for branch in trial.branches])
-            failures.append((f'COUNTIF({sizes},">={self.options.min_leaf}")<2', '"The forced split no longer divides this node."'))
+            failures.append(
+                (f'COUNTIF({sizes},">={self.options.min_leaf}")<2', '"The forced split no longer divides this node."')
+            )
         if used.search:
             failures.append((f"{used.search.winner}<>{trial.name}", '"Another trial is now the best. Build again."'))
         if trial.cut and trial.live_cut:
@@ -134,7 +138,9 @@ class Verdict:
         formula = Formula(f'SMALL({values},COUNTIF({values},"<="&{midpoint}))', threshold)
         cell = line.add(formula, "left" + threshold_format(threshold))
         fine = "J48 moves the midpoint down to the nearest value on Data."
-        return line.check([(f"{cell}<>{literal(threshold)}", '"The threshold has moved. Build again."')], fine, "quiet sentence")
+        return line.check(
+            [(f"{cell}<>{literal(threshold)}", '"The threshold has moved. Build again."')], fine, "quiet sentence"
+        )
 
     def _outcome(self, place: Place, group: GroupCells) -> None:
         """One row: the node's prediction, and whether it is split or why not."""
@@ -150,7 +156,9 @@ class Verdict:
             failures = self._leaf_failures(place, group, prediction)
             sentence = self._leaf_sentence(start, place, group)
         else:
-            failures = [(f"OR({','.join(self._stops(group).values())})", '"This node should now be a leaf. Build again."')]
+            failures = [
+                (f"OR({','.join(self._stops(group).values())})", '"This node should now be a leaf. Build again."')
+            ]
             where = f"again on Level {place.depth + 1}" if shown else "again; that working is not shown"
             words = f"{start}: mixed, so {'it is split ' + where if place.parent else 'they are split as above'}."
             sentence = Formula(literal(words), words)

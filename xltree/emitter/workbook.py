@@ -102,9 +102,11 @@ def _size_notices(study: Study, levels: int) -> list[str]:
 
 
 def _other_records(study: Study, sheet: Sheet, table: Table, data: Records, steps: list[Prepared]) -> Records:
-    records = Records(sheet, table, data.legends)
-    for step, after in zip(steps, study.model.recipe.stages(table)[1:]):
-        add_step(records, step, after)
+    sheet.open(f"{sheet.name} records")
+    sheet.skip()
+    records, stages = Records(sheet, table, data.legends), study.model.recipe.stages(table)
+    for step, before, after in zip(steps, stages, stages[1:]):
+        add_step(records, step, before, after)
     if sheet.name == "Validation":
         _finish_records(study, records)
     return records

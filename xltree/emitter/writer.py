@@ -103,8 +103,6 @@ class _Writer(ExcelWriter):
 
         @cache
         def style_id(style: str) -> int:
-            if not style:
-                return 0
             apply_look(cell := StyledCell(ws), look(style))
             return cell.style_id
 

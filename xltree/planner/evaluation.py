@@ -108,7 +108,9 @@ class Judged:
         return float(np.trace(self.confusion) / len(self.table))
 
     def against_rest(self, code: int) -> TwoByTwo:
-        tp, actual, predicted = (int(n) for n in (self.confusion[code, code], *(self.confusion.sum(axis=a)[code] for a in (1, 0))))
+        tp, actual, predicted = (
+            int(n) for n in (self.confusion[code, code], *(self.confusion.sum(axis=a)[code] for a in (1, 0)))
+        )
         return TwoByTwo(len(self.table) - actual - predicted + tp, predicted - tp, actual - tp, tp)
 
     @cached_property
@@ -123,7 +125,9 @@ class Judged:
     def curve(self, scores: list[float]) -> list[CurvePoint]:
         is_positive = self.actual == self.positive
         positives, negatives = (np.sort(-self.scores[chosen]) for chosen in (is_positive, ~is_positive))
-        return [CurvePoint(s, *(int(np.searchsorted(own, -s, "right")) for own in (positives, negatives))) for s in scores]
+        return [
+            CurvePoint(s, *(int(np.searchsorted(own, -s, "right")) for own in (positives, negatives))) for s in scores
+        ]
 
     @cached_property
     def auc(self) -> float | None:

@@ -49,7 +49,9 @@ def grow(problem: Problem) -> Tree:
             )
         levels.append(_next_level(problem, levels[-1]))
     for missed in forced:
-        raise InputError(f"--split names node {missed}, which this tree does not have. See `xltree tree` for its nodes.")
+        raise InputError(
+            f"--split names node {missed}, which this tree does not have. See `xltree tree` for its nodes."
+        )
     return Tree(Place(_assemble(levels), table))
 
 
@@ -95,7 +97,9 @@ def batches(problem: Problem, rows: Array, nodes: Array, wanted: Array) -> Itera
 def _decide(problem: Problem, level: _Level, depth: int, forced: dict[str, int]) -> bool:
     """Give each node a split or a reason to stop, and say whether any is split. Takes used entries out of `forced`."""
     has_candidate = level.candidate.any(axis=1).tolist()
-    level.stops = [_stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)]
+    level.stops = [
+        _stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)
+    ]
     level.splits = [None] * len(level.ids)
     open_nodes = np.flatnonzero([stop is None for stop in level.stops])
     for batch, frontier in batches(problem, level.rows, level.nodes, open_nodes):

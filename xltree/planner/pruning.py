@@ -97,7 +97,9 @@ def prune_pessimistically(place: Place, rows: Array, raising: bool) -> Decision:
     as_raised = math.inf
     # Raising a leaf is the same as becoming one.
     if raising and largest.split and not _drops_missing(node):
-        moved = Place(_refill(largest, place.table, rows, 0), place.table, place.id, place.depth, place.parent, place.branch)
+        moved = Place(
+            _refill(largest, place.table, rows, 0), place.table, place.id, place.depth, place.parent, place.branch
+        )
         raised = tuple(prune_pessimistically(leaf, rows, False) for leaf in moved.walk() if not leaf.children)
         as_raised = sum(leaf.errors for leaf in raised)
     margin = PESSIMISTIC_MARGIN + EPSILON

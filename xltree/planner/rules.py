@@ -62,6 +62,8 @@ def importance(tree: Tree, criterion: Criterion) -> Importance:
     for place in tree.places:
         if place.children:
             own, *below = (impurity[node] * node.node.tally.records for node in (place, *place.children))
-            removed[place] = (own - sum(below)) / tree.root.node.tally.records if own > sum(below) * (1 + 1e-12) else 0.0
+            removed[place] = (
+                (own - sum(below)) / tree.root.node.tally.records if own > sum(below) * (1 + 1e-12) else 0.0
+            )
             totals[place.column.name] += removed[place]
     return Importance(impurity, removed, dict(sorted(totals.items(), key=lambda item: -item[1])))

@@ -26,7 +26,9 @@ def hold_out(table: Table, share: float, seed: int, option: str) -> tuple[Table,
 def folds(table: Table, count: int, seed: int) -> Array:
     """Each record's fold."""
     if count > len(table):
-        raise InputError(f"--folds {count} needs at least {count} records, and there are {len(table)}. Use fewer folds.")
+        raise InputError(
+            f"--folds {count} needs at least {count} records, and there are {len(table)}. Use fewer folds."
+        )
     fold = np.empty(len(table), np.intp)
     fold[_dealt(table, seed)] = np.arange(len(table)) % count
     return fold

@@ -90,15 +90,12 @@ def simplify(tree: Tree, mode: str) -> Simplified:
 
 
 def _test_rule(table: Table, leaf: Place, within: bool) -> TestedRule:
-    """`within` takes the conditions in turn, and one that has been dropped no longer narrows the later tests."""
-    has_class = table.target.data == leaf.node.prediction
-    standing, tests = leaf.path, []
+    has_class, tests = table.target.data == leaf.node.prediction, []
     for condition in leaf.path:
-        others = tuple(other for other in standing if other != condition)
-        among, meets = meeting(table, others if within else ()), meeting(table, (condition,))
+        others = tuple(other for other in leaf.path if within and other != condition)
+        among, meets = meeting(table, others), meeting(table, (condition,))
         observed = np.bincount(2 * ~meets[among] + ~has_class[among], minlength=4).reshape(2, 2)
-        tests.append(ConditionTest(condition, others if within else (), observed))
-        standing = standing if tests[-1].kept else others
+        tests.append(ConditionTest(condition, others, observed))
     return TestedRule(leaf, tuple(tests))
 
 

@@ -71,7 +71,9 @@ Path = tuple[Condition, ...]
 
 def narrowed(path: Path, condition: Condition) -> Path:
     merged = {old.attribute: old for old in path}
-    merged[condition.attribute] = merged[condition.attribute] & condition if condition.attribute in merged else condition
+    merged[condition.attribute] = (
+        merged[condition.attribute] & condition if condition.attribute in merged else condition
+    )
     return tuple(merged.values())
 
 
@@ -96,7 +98,9 @@ class Split(NamedTuple):
     def conditions(self, column: Column, path: Path = ()) -> list[Condition]:
         if column.numeric:
             bounds = [(-math.inf, self.threshold), (self.threshold, math.inf), (math.inf, math.inf)][: self.branches]
-            return [Condition(column.name, None, *ends, side == self.missing_branch) for side, ends in enumerate(bounds)]
+            return [
+                Condition(column.name, None, *ends, side == self.missing_branch) for side, ends in enumerate(bounds)
+            ]
         if not self.sides:
             return [Condition(column.name, (label,)) for label in column.labels]
         possible = next((set(old.labels or ()) for old in path if old.attribute == column.name), set(column.labels))

@@ -74,7 +74,8 @@ def _thresholds(frontier: Frontier, attribute: int) -> Trials:
     known = np.bincount(frontier.nodes, ~np.isnan(values)).astype(np.intp) if has_missing else frontier.records
     known_ends = frontier.starts + known
     if options.thresholds == "best":
-        is_cut = np.diff(values, append=np.nan) > (_WEKA_LEAST_GAP if options.weka_rules else 0)
+        # Added rather than subtracted, as Weka does: a gap of exactly 0.00001 then rounds the same way.
+        is_cut = np.append(values[:-1] + (_WEKA_LEAST_GAP if options.weka_rules else 0) < values[1:], False)
         is_cut[frontier.starts[1:] - 1] = False
         if has_missing and not options.weka_rules:
             is_cut[known_ends[(known > 0) & (known < frontier.records)] - 1] = True  # known against missing

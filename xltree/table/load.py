@@ -25,7 +25,9 @@ def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
     empty = [name for name in names if not typist.raw[name].known.any() and not typist.raw[name].declared]
     if len(empty) == len(names):
         raise InputError(f"{found.grid.name} holds only missing values. Fill in the records.")
-    ignored, used, categorical = (find_names(typed, names) for typed in (options.ignore, options.use, options.categorical))
+    ignored, used, categorical = (
+        find_names(typed, names) for typed in (options.ignore, options.use, options.categorical)
+    )
     binned = [find_name(typed, names) for typed in options.bins]
     usable = [name for name in names if name not in ignored]
     target = find_name(options.target, names) if options.target else (usable or names)[-1]

@@ -245,8 +245,10 @@ def _header_odds(first: str, column: Cells, rows: Array) -> float:
         return -2.0
     if sum(map(is_number, below)) > 0.8 * len(below):
         return -2.0 if is_number(first) else 6.0
-    if fold(first) in {fold(tidy(value)) for value in below}:
+    if first in map(tidy, below):
         return -2.5
+    if fold(first) in {fold(tidy(value)) for value in below}:
+        return 0.0
     # A record brings a new label about as often as the others do.
     return -math.log((np.count_nonzero(uses == 1) + 0.25) / (len(rows) + 1))
 

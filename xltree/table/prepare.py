@@ -124,7 +124,9 @@ def learn_recipe(table: Table, options: Options, notices: list[str]) -> tuple[Re
 def _attribute(table: Table, typed: str) -> Column:
     name = find_name(typed, list(table.by_name))
     if name not in table.attribute_names:
-        raise InputError(f"{name} is not an attribute, so it cannot be prepared. Choose {listing(table.attribute_names, 'or')}.")
+        raise InputError(
+            f"{name} is not an attribute, so it cannot be prepared. Choose {listing(table.attribute_names, 'or')}."
+        )
     return table[name]
 
 
@@ -151,7 +153,9 @@ def _grouping(table: Table, typed: str | None) -> Column | None:
         raise InputError("--fill-by cannot be the target, which would leak the class into the attributes.")
     by = _attribute(table, typed)
     if by.numeric:
-        raise InputError(f"--fill-by needs a column of labels. To take {by.name} as one, add --categorical '{by.name}'.")
+        raise InputError(
+            f"--fill-by needs a column of labels. To take {by.name} as one, add --categorical '{by.name}'."
+        )
     return by
 
 
@@ -165,7 +169,9 @@ def _fill(column: Column, kind: str, by: Column | None) -> Fill:
     known = ~column.missing
     members = {label: known & (by.data == code) for code, label in enumerate(by.labels)} if by else {}
     groups = {label: typical(rows) for label, rows in members.items() if rows.any() and label != MISSING}
-    return Fill(column.name, kind if column.numeric else "mode", decimals, typical(known), by.name if by else None, groups)
+    return Fill(
+        column.name, kind if column.numeric else "mode", decimals, typical(known), by.name if by else None, groups
+    )
 
 
 def _bins(column: Column, spec: str) -> Bins:
