@@ -65,14 +65,15 @@ def random_rows(seed, records=24, labelled=3, numeric=0, classes=2, missing=0.0,
         spread = rng.choice([4, 9, 40])
         columns.append([float(f"{offset + scale * rng.randint(0, spread):.12g}") for _ in range(records)])
     rng.shuffle(columns)
-    ranks = [{value: rank / len(set(column)) for rank, value in enumerate(sorted(set(column)))} for column in columns]
+    ranks = [{value: rank / len(own) for rank, value in enumerate(sorted(own))} for own in map(set, columns)]
     signal = [
         sum(rank[column[row]] for rank, column in zip(ranks[:2], columns)) + rng.gauss(0, 0.3) for row in range(records)
     ]
     if classes:
         pools = [pool for pool in AWKWARD if len(pool) > classes and "?" not in pool] + [list("01234")]
         names = rng.sample(rng.choice(pools), classes) if awkward else [f"c{code}" for code in range(classes)]
-        target = [names[sorted(signal).index(value) * classes // records] for value in signal]
+        places = {value: place for place, value in enumerate(sorted(signal))}
+        target = [names[places[value] * classes // records] for value in signal]
     else:
         scale, offset = rng.choice([(1, 0), (1e4, 0), (1e-4, 0), (1, 1e9)] if awkward else [(1, 0)])
         target = [float(f"{offset + scale * round(value, 2):.13g}") for value in signal]

@@ -31,7 +31,7 @@ def _add_options(parser: argparse.ArgumentParser, options: dict[str, Any]) -> No
         groups[option["group"]].add_argument(flag(name), help=option["about"].replace("%", "%%"), **form)
 
 
-def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     parser = _Parser(
         prog="xltree",
         description="Turns a table into a workbook that teaches how a decision tree is built.",

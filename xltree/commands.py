@@ -72,7 +72,8 @@ def _verify(given: Namespace) -> Outcome:
     if verification.ok:
         return Outcome(f"All {plural(verification.formulas, 'formula')} give their stored values.")
     lines = [str(mismatch) for mismatch in verification.mismatches[:_MOST_MISMATCHES]]
-    total = f"{len(verification.mismatches):,} of {plural(verification.formulas, 'formula')} differ from their stored values."
+    wrong = len(verification.mismatches)
+    total = f"{wrong:,} of {plural(verification.formulas, 'formula')} differ from what is stored."
     return Outcome("\n".join([*lines, total]), status=1)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -28,7 +29,7 @@ def draw(tree: Tree, kind: str) -> bytes:
     every = [*answers.values(), *(line for lines in texts.values() for line in lines)]
     slot, levels = _INCHES_A_LETTER * max(map(text_width, every)) + 0.4, boxes[-1].level + 1
     # Labels are never read as mathematics, and stay text in an SVG.
-    settings = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "xltree", "font.size": 10}
+    settings: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "xltree", "font.size": 10}
     with rc_context(settings | {"font.family": _fonts("".join(every), kind)}), warnings.catch_warnings(action="ignore"):
         figure = Figure((part.slots * slot, levels * _INCHES_A_LEVEL - 0.3))
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, part.slots), ylim=(levels - 0.62, -0.38))

@@ -28,7 +28,7 @@ def predict_columns(study: Study, new: Any) -> tuple[dict[str, list[Any]], list[
         added |= {f"P({label})": shares for label, shares in zip(labels, class_shares(tree).T.tolist())}
     if stopped := int(np.array([bool(place.children) for place in tree.places])[nodes].sum()):
         notices.append(
-            f"{plural(stopped, 'record')} had a value with no branch, and took the prediction of the node where it stopped."
+            f"{plural(stopped, 'record')} had a value with no branch, and got the prediction of the last node reached."
         )
     # The added columns keep their names, and any of the user's that clash are numbered.
     names = distinct_names([*added, *found.columns])[len(added) :]

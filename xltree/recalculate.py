@@ -118,7 +118,7 @@ def recalculate(path: Path) -> dict[tuple[str, str], Any]:
 
             functions = formulas.get_functions()
     except ImportError:
-        raise XltreeError("verify needs the `formulas` package. Install it with: pip install formulas") from None
+        raise XltreeError("verify needs the `formulas` package. Install xltree with its extra, '.[verify]'.") from None
     for name, summarise in (("DCOUNT", len), ("DAVERAGE", statistics.fmean), ("DVARP", statistics.pvariance)):
         functions[name] = wrap_func(_database_function(summarise, schedula.EMPTY, formulas.XlError("#DIV/0!")))
     # It draws its own progress bars, whether or not anyone is watching.

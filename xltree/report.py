@@ -29,9 +29,8 @@ def as_text(study: Study) -> str:
         lines.append(f"  OTHERWISE {target.name} = {simplified.default}")
     measure = "RMSE" if target.numeric else "accuracy"
     if test := study.on_test:
-        lines.append(
-            f"Test {measure}: {rounded(test.rmse if target.numeric else test.accuracy)} on {plural(len(test.table), 'record')}"
-        )
+        result = rounded(test.rmse if target.numeric else test.accuracy)
+        lines.append(f"Test {measure}: {result} on {plural(len(test.table), 'record')}")
     if folds := study.cross_validation:
         lines.append(f"Cross-validated {measure}: {rounded(folds.mean)}, standard deviation {rounded(folds.spread)}")
     return "\n".join(lines)

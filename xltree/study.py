@@ -10,10 +10,10 @@ from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Options, resolve
 from xltree.planner.cross_validation import CrossValidation, cross_validate
 from xltree.planner.evaluation import Judged, positive_class
-from xltree.planner.simplify import Simplified, simplify
-from xltree.progress import doing
 from xltree.planner.model import Model, fit
 from xltree.planner.sampling import hold_out
+from xltree.planner.simplify import Simplified, simplify
+from xltree.progress import doing
 from xltree.table.load import load_like, load_table
 from xltree.table.model import Table
 from xltree.words import plural

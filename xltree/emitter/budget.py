@@ -32,7 +32,7 @@ class Cost:
 
 
 PLEASANT = Cost(1.5e8, 200_000, 200)
-HARD_LIMIT = Cost(2e10, 2_000_000, 10_000)
+HARD_LIMIT = Cost(1e10, 1_000_000, 5_000)
 
 
 def levels_needed(tree: Tree) -> int:

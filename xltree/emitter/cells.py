@@ -70,7 +70,7 @@ class Area(NamedTuple):
         return (self.top, self.left) == (self.bottom, self.right)
 
     def item(self, position: object) -> str:
-        """A row's or a column's nth cell. Gnumeric's INDEX takes no single cell, and needs both coordinates in a row."""
+        """The nth cell of a line. Gnumeric's INDEX takes no single cell, and needs both coordinates in a row."""
         if self.single:
             return f"IF({position}=1,{self:$},NA())"
         return f"INDEX({self:$},{'1,' * (self.top == self.bottom)}{position})"
@@ -254,7 +254,7 @@ class Line:
         return self
 
     def check(self, failures: Sequence[tuple[str, str]], fine: Formula | str, style: str = "check") -> Cell:
-        """A cell that reads `fine` until a failure's condition holds, and then warns with that failure's text formula."""
+        """Reads `fine` until a failure's condition holds, and then warns with that failure's text formula."""
         text, value = fine if isinstance(fine, Formula) else (literal(fine), fine)
         for condition, message in reversed(failures):
             warning = f'"{WARNING} {message[1:]}' if message.startswith('"') else f'"{WARNING} "&{message}'

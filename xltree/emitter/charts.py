@@ -13,7 +13,7 @@ from xltree.emitter.cells import Area, Chart
 from xltree.emitter.theme import PALETTE
 
 # Lines differ in dash and marker as well as colour, for grey printers.
-_PENS = (("navy", "solid", "circle"), ("orange", "dash", "square"), ("slate", "sysDot", "none"))
+_PENS: Any = (("navy", "solid", "circle"), ("orange", "dash", "square"), ("slate", "sysDot", "none"))
 
 
 def _reference(area: Area) -> Any:
@@ -39,7 +39,7 @@ def native_chart(chart: Chart) -> Any:
         else:
             series.xVal, series.yVal, series.smooth = AxDataSource(across), up, False
             series.marker = Marker(marker, 5, GraphicalProperties(solidFill=PALETTE[colour]))
-            line = LineProperties(w=22000, solidFill=PALETTE[colour], prstDash=dash)  # type: ignore[arg-type]
+            line = LineProperties(w=22000, solidFill=PALETTE[colour], prstDash=dash)
             series.graphicalProperties.line = LineProperties(noFill=True) if chart.kind == "points" else line
         drawn.series.append(series)
     drawn.title, drawn.x_axis.title, drawn.y_axis.title = chart.title, chart.x_title or None, chart.y_title

@@ -19,8 +19,8 @@ def write_curve(book: Book, sheet: Sheet, model: Model, validation: Records) -> 
     chooses, numeric = book.problem.options.prune == "cost", book.measure.numeric
     sheet.block("Cost-complexity pruning" if chooses else "Error against the size of the tree")
     sheet.say(
-        "Each step cuts the weakest link: the subtree that adds the least cost (weighted impurity) for each leaf removed, "
-        f"which is α. The order of the cuts was {FIXED}."
+        "Each step cuts the weakest link: the subtree that adds the least cost (weighted impurity) for each leaf "
+        f"removed, which is α. The order of the cuts was {FIXED}."
         + " The smallest tree with the least validation error is kept."
         * chooses,
         "lead",

@@ -1,15 +1,16 @@
 """Evaluation: confusion matrices and their measures, for the training and the test records side by side."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from xltree.emitter.book import Book
-from xltree.emitter.cells import REST, Cell, Chart, Formula, Line, Sheet, Value, across, literal
+from xltree.emitter.cells import REST, Cell, Chart, Formula, Line, Sheet, across
+from xltree.emitter.holdout_sheet import Controls, TestColumns, write_test
 from xltree.emitter.node_table import FIXED, NodeTable
 from xltree.emitter.records import Records
 from xltree.emitter.routes import Routes
-from xltree.emitter.scored import UNDEFINED, Scored, TestScores, TrainingScores, share, write_curves
-from xltree.emitter.holdout_sheet import Controls, TestColumns, write_test
+from xltree.emitter.scored import Scored, TestScores, TrainingScores, share, write_curves
 from xltree.planner.cross_validation import CrossValidation
 from xltree.planner.evaluation import TwoByTwo
 from xltree.study import Study
@@ -191,9 +192,7 @@ class _Classification:
 
 def _spelt(expression: str, cells: dict[str, Cell]) -> str:
     text = f"({expression})" if "+" in expression else expression
-    for name, cell in cells.items():
-        text = text.replace(name, "{" + name + "}")
-    return text.format(**cells)
+    return re.sub("[TF][PN]", lambda name: format(cells.get(name[0], name[0])), text)
 
 
 def _class_measures(line: Line, matrix: Sequence[Sequence[Cell]], code: int, counts: TwoByTwo) -> None:
@@ -208,9 +207,11 @@ def _regression(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, test: 
     style, root = "decimal" + book.measure.format, nodes.root
     sheet.block("Root mean squared error")
     sheet.headings(["Records"], ["Count", "Squared errors", "RMSE"])
-    columns = [nodes.column(cell) for cell in (root.asks_number, root.group.records, root.group.impurity)]
+    asks, sizes, variances = [
+        nodes.column(cell) for cell in (root.asks_number, root.group.records, root.group.impurity)
+    ]
     sides = [
-        ("Training", study.on_training, f"{root.group.records}", "SUMPRODUCT(({:$}=0)*1,{:$},{:$})".format(*columns))
+        ("Training", study.on_training, f"{root.group.records}", f"SUMPRODUCT(({asks:$}=0)*1,{sizes:$},{variances:$})")
     ]
     if test and study.on_test:
         sides.append(("Test", study.on_test, f"COUNT({test.actual})", f"SUM({test.squared_error})"))

@@ -1,6 +1,7 @@
 """Test: each test record followed down the tree, beside its prediction."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -91,7 +92,7 @@ def _walk(book: Book, records: Records, routes: Routes, judged: Judged) -> str:
         else [records.legends[name][table[name].labels[code]] for code in table[name].data.tolist()]
         for name in routes.nodes.asked
     }
-    for step, (before, after) in enumerate(zip(trace, trace[1:]), 1):
+    for step, (before, after) in enumerate(pairwise(trace), 1):
         places = (tree.places[at] for at in before.tolist())
         answers = [stored[place.column.name][row] if place.children else "" for row, place in enumerate(places)]
         answer = records.add(

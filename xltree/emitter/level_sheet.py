@@ -71,7 +71,7 @@ def _least_side(layout: Layout, working: Working) -> Cell:
     line.add("Least on a side", "label")
     formula = Formula(f"IF({share}<={least},{least},MIN({weka.SIDE_CAP},{share}))", working.least_side)
     cell = line.add(formula, "left")
-    about = f"A cut must leave a tenth of the records per class on each side: at least {least}, and {weka.SIDE_CAP} is enough."
+    about = f"Each side of a cut needs a tenth of the records per class: at least {least}, at most {weka.SIDE_CAP}."
     line.add(about, "quiet sentence", REST)
     return cell
 

@@ -65,7 +65,8 @@ def _values(book: Book, sheet: Sheet, columns: list[Column], profile: Profile) -
         )
     sheet.headings(["Column", "Value", "On Data"], ["Records"])
     for column in columns:
-        strip, stored_cells, counts = data.raw[column.name], [], []
+        strip, stored_cells = data.raw[column.name], []
+        counts: list[Cell] = []
         uses = np.bincount(column.data, minlength=len(column.labels)).tolist()
         for (label, stored), used in zip(_stored(data, column).items(), uses):
             line = sheet.line("" if counts else "rule")

@@ -193,4 +193,5 @@ class _Decisions:
         prune, keep, lift = (literal(_WORDS[key]) for key in ("prune", "keep", "raise"))
         if not as_raised:
             return f"IF({as_leaf}<={as_subtree}{slack},{prune},{keep})"
-        return f"IF({as_leaf}<=MIN({as_subtree},{as_raised}){slack},{prune},IF({as_raised}<={as_subtree}{slack},{lift},{keep}))"
+        otherwise = f"IF({as_raised}<={as_subtree}{slack},{lift},{keep})"
+        return f"IF({as_leaf}<=MIN({as_subtree},{as_raised}){slack},{prune},{otherwise})"

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from xltree.emitter.cells import Area, Cell, Chart, Content, Formula, Sheet, Value, across
-from xltree.emitter.node_table import FIXED, NodeTable
 from xltree.emitter.holdout_sheet import Controls, TestColumns
+from xltree.emitter.node_table import FIXED, NodeTable
 from xltree.planner.evaluation import SCORE_DECIMALS, CurvePoint, Judged, class_shares, node_scores
 from xltree.planner.tree import Place
 

@@ -24,7 +24,9 @@ class SealedArchive(zipfile.ZipFile):
     def __init__(self, stream: BinaryIO) -> None:
         super().__init__(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1)
 
-    def writestr(self, name: Any, data: Any, *_: Any, **__: Any) -> None:
+    def writestr(
+        self, name: Any, data: Any, compress_type: int | None = None, compresslevel: int | None = None
+    ) -> None:
         if name == _PROPERTIES:
             self._properties = data
         else:

@@ -4,7 +4,6 @@ import numpy as np
 
 from xltree.emitter.book import Book
 from xltree.emitter.cells import REST, Cell, Formula, Sheet, Strip, across, literal
-from xltree.emitter.measures import first_largest
 from xltree.emitter.node_table import NodeTable
 from xltree.planner import simplify
 from xltree.planner.rules import leaf_rule

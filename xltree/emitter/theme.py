@@ -41,7 +41,8 @@ def look(style: str, base: bool = True) -> Look:
     if number_format:
         merged["format"] = number_format
     colours = {key: PALETTE[merged[key]] for key in ("colour", "fill", "edge") if key in merged}
-    return Look(**merged | colours, edges=frozenset(edges))
+    merged |= colours
+    return Look(**merged, edges=frozenset(edges))
 
 
 def class_style(position: int) -> str:

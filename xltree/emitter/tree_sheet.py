@@ -73,7 +73,8 @@ class _Drawing:
         if position:
             title = f"Part {position}: node {place.id}, {describe(place.path)}"
             if len(part.top.children) < len(place.children):
-                title = f"Part {position}: node {place.id}, branches {part.top.children[0].place.id} to {part.top.children[-1].place.id}"
+                first, last = (part.top.children[end].place.id for end in (0, -1))
+                title = f"Part {position}: node {place.id}, branches {first} to {last}"
             self.titles[position] = sheet.block(shorten(title, 70), "section")
         top, boxes = sheet.row + 1, part.top.walk()
         for box in boxes:

@@ -96,8 +96,8 @@ def _size_notices(study: Study, levels: int) -> list[str]:
         return []
     return [
         f"The workbook shows the working of {levels} of the tree's {plural(needed, 'level')}. Deeper nodes are in the "
-        "rules and predictions, with counts computed by xltree. For a tree that fits whole, use --max-depth or --prune; "
-        "for more working, --levels."
+        "rules and predictions, with counts computed by xltree. For a tree that fits whole, use --max-depth or "
+        "--prune; for more working, --levels."
     ]
 
 

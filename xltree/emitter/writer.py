@@ -86,7 +86,8 @@ def apply_look(cell: Any, appearance: Look) -> None:
     cell.font = Font(appearance.font, appearance.size, appearance.bold, appearance.italic, color=colour, family=2)
     if appearance.fill:
         cell.fill = PatternFill("solid", _colour(appearance.fill))
-    cell.border = Border(**{edge: Side("thin", _colour(appearance.edge)) for edge in appearance.edges})
+    sides: dict[str, Any] = {edge: Side("thin", _colour(appearance.edge)) for edge in appearance.edges}
+    cell.border = Border(**sides)
     cell.alignment = Alignment(appearance.align or None, "center", wrap_text=appearance.wrap, indent=appearance.indent)
     cell.number_format = appearance.format
 
@@ -103,7 +104,7 @@ class _Writer(ExcelWriter):
 
         @cache
         def style_id(style: str) -> int:
-            apply_look(cell := StyledCell(ws), look(style))
+            apply_look(cell := StyledCell(ws, 1, 1), look(style))
             return cell.style_id
 
         bottom = max([row for row, _ in sheet.cells] + [strip.area.bottom for strip in sheet.strips])

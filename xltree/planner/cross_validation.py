@@ -36,10 +36,11 @@ class CrossValidation:
 
 def cross_validate(table: Table, options: Options, validation: Table | None) -> CrossValidation:
     assert options.folds
-    membership, results = folds(table, options.folds, options.seed), []
+    count, results = options.folds, []
+    membership = folds(table, count, options.seed)
     # Node numbers below the root mean something else in each fold's tree.
     options = replace(options, split={node: name for node, name in options.split.items() if "." not in node})
-    for fold in steps(range(options.folds), "Cross-validating"):
+    for fold in steps(range(count), "Cross-validating"):
         try:
             model = fit(table.take(membership != fold).compact(), options, validation, [])
         except InputError as error:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -133,7 +134,7 @@ class Judged:
     def auc(self) -> float | None:
         """Trapezoids between distinct scores, which gives a tie half the credit."""
         points = [CurvePoint(1, 0, 0), *self.curve(np.unique(self.scores)[::-1].tolist())]
-        area = sum((b.negatives - a.negatives) * (a.positives + b.positives) / 2 for a, b in zip(points, points[1:]))
+        area = sum((b.negatives - a.negatives) * (a.positives + b.positives) / 2 for a, b in pairwise(points))
         return _ratio(area, points[-1].positives * points[-1].negatives)
 
     @cached_property

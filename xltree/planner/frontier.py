@@ -61,7 +61,7 @@ class Frontier:
 
     @cached_property
     def unit(self) -> Array:
-        """What an impurity of 1 means at each node. A numeric target is scaled so that ties do not depend on its unit."""
+        """What an impurity of 1 means at each node. A numeric target is scaled, so ties do not depend on its unit."""
         return self._standardised[1] if self.problem.criterion.numeric else np.ones(self.count)
 
     def sums(self, groups: Array, count: int) -> Array:

@@ -96,7 +96,7 @@ def batches(problem: Problem, rows: Array, nodes: Array, wanted: Array) -> Itera
 
 def _decide(problem: Problem, level: _Level, depth: int, forced: dict[str, int]) -> bool:
     """Give each node a split or a reason to stop, and say whether any is split. Takes used entries out of `forced`."""
-    has_candidate = level.candidate.any(axis=1).tolist()
+    has_candidate = np.asarray(level.candidate.any(axis=1)).tolist()
     level.stops = [
         _stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)
     ]

@@ -76,7 +76,8 @@ def simplify(tree: Tree, mode: str) -> Simplified:
     leaves = [leaf for leaf in tree.leaves if leaf.node.tally.records]
     if len(leaves) > MOST_RULES:
         raise InputError(
-            f"--simplify takes at most {MOST_RULES} rules, and this tree has {len(leaves):,}. Use --max-depth or --prune."
+            f"--simplify takes at most {MOST_RULES} rules, and this tree has {len(leaves):,}. "
+            "Use --max-depth or --prune."
         )
     tested = tuple(_test_rule(table, leaf, mode == "within") for leaf in leaves)
     distinct = {(frozenset(own.simplified.path), own.leaf.prediction): own.simplified for own in tested}

@@ -118,10 +118,10 @@ class Typist:
         case_matters = len(folded) < len({fold(word, keep_case=True) for word in words})
         keep_case = self.options.keep_case or (case_matters and bool(len(folded) == 1 or known or raw.declared))
         spellings: defaultdict[str, dict[str, int]] = defaultdict(dict)
-        keys = [fold(text, keep_case) for text in texts]
+        keys = [_key(text, keep_case) for text in texts]
         for key, text, used in zip(keys, texts, uses):
             spellings[key][text] = spellings[key].get(text, 0) + used
-        trained = {fold(label, keep_case): label for label in known}
+        trained = {_key(label, keep_case): label for label in known}
         labels = {key: trained.get(key) or max(group, key=group.__getitem__) for key, group in spellings.items()}
         merged = [
             f"{listing(repr(text) for text in group if text != labels[key])} as {labels[key]!r}"
@@ -135,7 +135,7 @@ class Typist:
         return Column(name, codes[raw.codes], tuple(labels.values()), len(set(keys[: len(raw.declared)])))
 
     def _mark(self, raw: RawColumn) -> str:
-        if len(raw.marks) < 2 or np.array_equal(*raw.readings.values(), equal_nan=True):
+        if len(raw.marks) < 2 or np.array_equal(raw.readings["."], raw.readings[","], equal_nan=True):
             return next(iter(raw.marks), ".")
         if self.options.decimal:
             return MARKS[self.options.decimal]
@@ -172,6 +172,12 @@ class Typist:
         record = int(np.argmax(wrong[raw.codes]))
         value = shorten(tidy(raw.values[raw.codes[record]]), 40)
         return f"{self.found.address(raw.name, record)}: the column {raw.name} has '{value}'"
+
+
+def _key(label: str, keep_case: bool) -> str:
+    """A full stop after a word makes no new label either."""
+    key = fold(label, keep_case)
+    return key[:-1] if key.endswith(".") and key[-3:-1].isalpha() and len(key) > 2 else key
 
 
 def numbers_as_labels(column: Column) -> Column:

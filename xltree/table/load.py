@@ -36,6 +36,8 @@ def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
     if target in empty:
         raise InputError(f"The target, {target}, is empty. Fill it in, or choose another column with --target.")
     if not options.target:
+        if np.mean(typist.raw[target].known[typist.raw[target].codes]) < 0.5:
+            raise InputError(f"The last column, {target}, is mostly empty. Name the column to predict with --target.")
         notices.append(f"The target is the last column, {target}. Choose another with --target.")
     candidates = [name for name in usable if name != target and name not in empty]
     if not candidates:

@@ -198,7 +198,7 @@ def _continues(cells: list[Cells], above: Array, block: list[int]) -> bool:
             # Sorted records bring new labels after a gap, but those repeat; a heading does not.
             repeats = np.count_nonzero(column.codes == column.codes[block[0]]) > 1
             met = first in values or (repeats and not is_number(first))
-            familiar, strange = familiar + met, strange + (not met)
+            familiar, strange = familiar + bool(met), strange + (not met)
     return familiar >= strange
 
 
@@ -226,7 +226,10 @@ def _has_header(grid: Grid, rows: Array, columns: list[int], known_names: list[s
         return True
     if len(first) > 2 and first in ([str(start + step) for step in range(len(first))] for start in (0, 1)):
         return True
-    odds = [_header_odds(name, grid.columns[column], rows[1:5000]) for name, column in zip(first, columns)]
+    # A few whole copies of the first row may be the headers of files that were joined, so they are no evidence.
+    copies = _copies_of_first(grid, rows[:5000], columns)
+    others = rows[:5000][~copies] if not copies[1] and copies.mean() < 0.3 else rows[1:5000]
+    odds = [_header_odds(name, grid.columns[column], others) for name, column in zip(first, columns)]
     if abs(sum(odds)) < 1 and min(odds) < 0:
         raise InputError(
             f"{grid.name}: row {grid.row_numbers[rows[0]]} ({listing(first, most=6)}) could be a header or a record. "
@@ -253,9 +256,14 @@ def _header_odds(first: str, column: Cells, rows: Array) -> float:
     return -math.log((np.count_nonzero(uses == 1) + 0.25) / (len(rows) + 1))
 
 
+def _copies_of_first(grid: Grid, rows: Array, columns: list[int]) -> Array:
+    codes = (grid.columns[column].codes for column in columns)
+    return np.asarray(np.all([own[rows] == own[rows[0]] for own in codes], axis=0))
+
+
 def _without_headers(grid: Grid, rows: Array, columns: list[int], notices: list[str]) -> Array:
     codes = [grid.columns[column].codes for column in columns]
-    is_header = np.all([column[rows] == column[rows[0]] for column in codes], axis=0)
+    is_header = _copies_of_first(grid, rows, columns)
     # Unless the header's words are the table's labels too.
     if grid.bare or any(np.any(column[rows[~is_header]] == column[rows[0]]) for column in codes if column[rows[0]]):
         return rows[1:]

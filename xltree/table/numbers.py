@@ -48,11 +48,11 @@ def parse_numbers(values: Sequence[Raw], mark: str) -> Array:
     parsed = np.array(values if plain else [parse_number(value, mark) for value in values], dtype=float)
     if len(texts) < len(values) or max(map(len, texts), default=0) > 15:
         return fifteen_digits(parsed)
-    return parsed + 0.0
+    return np.asarray(parsed + 0.0)
 
 
 def fifteen_digits(values: Array) -> Array:
-    return np.array([f"{value:.15g}" for value in values.tolist()], dtype=float) + 0.0
+    return np.array([f"{value + 0.0:.15g}" for value in values.tolist()], dtype=float)
 
 
 def signs(values: Sequence[Raw]) -> set[str]:

@@ -1,8 +1,9 @@
-"""Preparing columns: check the range, fill what is missing, cut into bins. All of it is learned from training records."""
+"""Preparing columns: check the range, fill what is missing, cut into bins. Learned from training records alone."""
 
 import math
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -141,7 +142,7 @@ def _valid(column: Column, spec: str) -> Valid:
         valid = Valid(column.name, float(low.strip() or "-inf"), float(high.strip() or "inf"))
     except ValueError:
         valid = Valid(column.name)
-    if not valid.low <= valid.high or math.isinf(valid.low) and math.isinf(valid.high):
+    if not valid.low <= valid.high or (math.isinf(valid.low) and math.isinf(valid.high)):
         raise InputError(f"--valid cannot read '{spec}'. Give the lowest and highest values: '{column.name}=1..4'.")
     return valid
 
@@ -211,5 +212,5 @@ def _bin_names(kind: str, cuts: tuple[float, ...]) -> tuple[str, ...]:
     """Only fixed cuts are named by their numbers: the others move when Data is edited."""
     if kind != "points":
         return _BIN_NAMES.get(len(cuts) + 1) or tuple(f"Bin {position + 1}" for position in range(len(cuts) + 1))
-    middle = (f"over {number(low)} to {number(high)}" for low, high in zip(cuts, cuts[1:]))
+    middle = (f"over {number(low)} to {number(high)}" for low, high in pairwise(cuts))
     return (f"up to {number(cuts[0])}", *middle, f"over {number(cuts[-1])}")

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
@@ -33,7 +33,8 @@ def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]
         for title in sorted(names, key=lambda title: title.casefold() != "data"):
             if archive and "xl/workbook.xml" in archive.namelist():
                 _check_cells(name, archive, title)
-            grid = gather(name, _rows(book.get_sheet_by_name(title, load_merged_cells=_has_merges(archive))))
+            merges = not archive or "content.xml" not in archive.namelist()  # the reader has none for ods
+            grid = gather(name, _rows(book.get_sheet_by_name(title, load_merged_cells=merges), merges))
             if len(names) > 1:
                 grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
             yield grid
@@ -41,10 +42,6 @@ def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError, RuntimeError, EOFError):
         raise InputError(f"{name} is damaged, cut short or not a spreadsheet. Save it again as xlsx or CSV.") from None
-
-
-def _has_merges(archive: zipfile.ZipFile | None) -> bool:
-    return not archive or "content.xml" not in archive.namelist()
 
 
 def _check_inflation(name: str, archive: zipfile.ZipFile, packed: int) -> None:
@@ -75,20 +72,21 @@ def _check_cells(name: str, archive: zipfile.ZipFile, title: str) -> None:
                         )
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[list[Raw]]:
+def _rows(sheet: CalamineSheet, merges: bool) -> Iterator[list[Raw]]:
     if not sheet.start:
         return
     margin: list[Raw] = [""] * sheet.start[1]
     # A cell merged down several records holds their common value.
     merged = {
         (row, left): top
-        for (top, left), (bottom, right) in sheet.merged_cell_ranges or []
+        for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or []
         if left == right
         for row in range(top, min(bottom, sheet.height + sheet.start[0]) + 1)
     }
     merged_columns = {column for _, column in merged}
     held: dict[int, Raw] = {}
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, cells in enumerate(rows):
         row = margin + [cell if isinstance(cell, str | float) else raw_cell(cell) for cell in cells]
         for column in merged_columns:
             if (number, column) in merged and column < len(row):

@@ -1,0 +1,46 @@
+"""Rewrites output/examples/ and, with --pictures, the pictures in docs/ (which needs LibreOffice and poppler)."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageChops
+
+import xltree
+
+DOCS = Path(__file__).parent
+EXAMPLES = DOCS.parent / "output" / "examples"
+DOTS = 110
+
+
+def write_examples(folder):
+    return [xltree.build(name, folder / f"{name}.xlsx", force=True).path for name in xltree.lessons()]
+
+
+def photograph(workbook, sheet, name, folder):
+    """The first printed page of a sheet, without its margins and footer."""
+    subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, workbook], check=True)
+    pdf = folder / f"{workbook.stem}.pdf"
+    pages = subprocess.run(["pdftotext", pdf, "-"], check=True, capture_output=True, text=True).stdout.split("\f")
+    page = str(next(number for number, text in enumerate(pages, 1) if f"{sheet}, page " in text))
+    subprocess.run(["pdftoppm", "-png", "-r", str(DOTS), "-f", page, "-singlefile", pdf, folder / name], check=True)
+    image = Image.open(folder / f"{name}.png").convert("RGB")
+    image = image.crop((0, 0, image.width, image.height - int(0.6 * DOTS)))
+    left, top, right, bottom = ImageChops.difference(image, Image.new("RGB", image.size, "white")).getbbox()
+    image.crop((left - 8, top - 8, right + 8, bottom + 8)).quantize(128).save(DOCS / "pictures" / f"{name}.png")
+
+
+def write_pictures(folder):
+    compact = xltree.build("loan", folder / "compact.xlsx", counts="countifs").path
+    photograph(compact, "Level 1", "level", folder)
+    photograph(EXAMPLES / "loan.xlsx", "Level 1", "dcount", folder)
+    photograph(EXAMPLES / "loan.xlsx", "Tree", "tree", folder)
+    photograph(EXAMPLES / "admissions.xlsx", "Evaluation", "evaluation", folder)
+
+
+if __name__ == "__main__":
+    write_examples(EXAMPLES)
+    if "--pictures" in sys.argv:
+        with tempfile.TemporaryDirectory() as scratch:
+            write_pictures(Path(scratch))
