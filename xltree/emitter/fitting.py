@@ -15,7 +15,7 @@ _LINE_POINTS, _TALLEST = 15.0, 409.0
 # A page's printable width in characters and height in points, on whichever is smaller of A4 and Letter.
 _PORTRAIT, _LANDSCAPE = (96.0, 690.0), (130.0, 490.0)
 _SMALLEST_PRINT = 0.55
-_WARNING_WIDTH, _FOLD_FROM = 56, 16
+_WARNING_WIDTH, _FOLD_FROM = 56, 19
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from xltree.table.numbers import MARKS, parse_numbers, signs
 from xltree.table.spelling import MISSING_MARKS, fold, tidy
 from xltree.words import listing, number, shorten
 
-_NOT_A_NUMBER = frozenset({"nan", "NaN", "NAN", "null", "NULL", "na"})
+_NOT_A_NUMBER = frozenset({"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"})
 _OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|-? ?(or ?)?(more|less|plus))|more|less", re.IGNORECASE)
 
 
