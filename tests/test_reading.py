@@ -142,7 +142,8 @@ def test_arff_keeps_declared_values_in_their_order(read):
 @pytest.mark.parametrize(
     ("separator", "low", "high", "cut"),
     [(";", "1,5", "2,5", 2), (";", "1.000,5", "2.000,5", 1500.5), (",", '"1,000.5"', '"2,000.5"', 1500.5),
-     (",", '"$1,000"', '"$3,000"', 2000), (";", "1 000", "3 000", 2000), (",", "10%", "20%", 15), (",", "−3", "1e1", 3.5)],
+     (",", '"$1,000"', '"$3,000"', 2000), (";", "1 000", "3 000", 2000), (",", "10%", "20%", 15),
+     (",", "−3", "1e1", 3.5)],
 )  # fmt: skip
 def test_numbers_as_people_write_them(read, separator, low, high, cut):
     tree = read(joined([["x", "y"], [low, "a"], [high, "b"], [low, "a"]], separator)).to_dict()["tree"]

@@ -7,13 +7,32 @@ from xltree.errors import FileError, InputError, XltreeError
 
 if TYPE_CHECKING:
     from xltree.api import DecisionTree, build, predict, tree
+    from xltree.classroom.assigning import assign
+    from xltree.classroom.grading import grade
     from xltree.lesson_files import lessons
     from xltree.recalculate import verify
 
 __version__ = "0.1.0"
-__all__ = ["DecisionTree", "FileError", "InputError", "XltreeError", "build", "lessons", "predict", "tree", "verify"]
+__all__ = [
+    "DecisionTree",
+    "FileError",
+    "InputError",
+    "XltreeError",
+    "assign",
+    "build",
+    "grade",
+    "lessons",
+    "predict",
+    "tree",
+    "verify",
+]
 
-_HOMES = {"verify": "recalculate", "lessons": "lesson_files"}
+_HOMES = {
+    "verify": "recalculate",
+    "lessons": "lesson_files",
+    "assign": "classroom.assigning",
+    "grade": "classroom.grading",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from xltree import __version__
 from xltree.errors import InputError, XltreeError, suggest
-from xltree.options import OPTIONS, flag
+from xltree.options import flag, options_of
 
 _SOURCE = "a data file, a lesson file (.toml) or the name of a built-in lesson"
 
@@ -52,9 +52,11 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     tree = command("tree", "Print the tree, with no workbook.")
     tree.add_argument("--picture", metavar="FILE", help="also draw it, as .svg or .png")
     predict = command("predict", "Apply the tree to new records.", "FILE.csv", required=True)
-    for own in (build, tree, predict):
+    assign = command("assign", "Write a worksheet and an answer key for each student.", "DIR", required=True)
+    assign.add_argument("--roster", metavar="FILE", help="a table with the columns id and name")
+    for own in (build, tree, predict, assign):
         own.add_argument("source", metavar="SOURCE", help=_SOURCE)
-        _add_options(own, OPTIONS)
+        _add_options(own, options_of("Assigning") if own is assign else options_of())
     predict.add_argument("new", metavar="NEW", help="a table with the same attributes, in any order")
     for own in (build, tree):
         own.add_argument("--json", action="store_true", help="print the tree as JSON")
@@ -64,6 +66,11 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     command("lessons", "List the built-in lessons, or copy one out to edit.", "DIR").add_argument(
         "name", metavar="NAME", nargs="?"
     )
+    grade = command("grade", "Mark the worksheets that came back.", "OUT", required=True)
+    grade.add_argument("assignment", metavar="DIR", help="the folder that `xltree assign` wrote")
+    grade.add_argument("submissions", metavar="SUBMISSIONS", help="a folder or a zip of xlsx and ods files")
+    about = "the share of its points that a right number earns if typed in place of a formula (default: 1)"
+    grade.add_argument("--typed-credit", type=float, default=1.0, metavar="SHARE", help=about)
     return parser, commands.choices
 
 

@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -64,6 +65,22 @@ def _predict(given: Namespace) -> Outcome:
     columns, notices = predict_columns(study, given.new)
     write_files({path: as_csv(list(columns), zip(*columns.values()))}, given.force, [*study.inputs, Path(given.new)])
     return Outcome("", [*study.notices, *notices], f"Wrote {plural(len(columns['Predicted']), 'prediction')} to {path}")
+
+
+def _assign(given: Namespace) -> Outcome:
+    done = xltree.assign(given.source, given.output, given.roster, force=given.force, **_settings(given))
+    kept = f", and kept {len(done.kept)} that were there" if done.kept else ""
+    wrote = f"Wrote {plural(len(done.written), 'worksheet')} with keys{kept}."
+    return Outcome(notices=done.notices, closing=f"{wrote} Hand out only {done.folder / 'students'}.")
+
+
+def _grade(given: Namespace) -> Outcome:
+    rows = xltree.grade(
+        given.assignment, given.submissions, given.output, typed_credit=given.typed_credit, force=given.force
+    )
+    statuses = Counter(row["status"] for row in rows)
+    result = "\n".join(f"{count:5}  {status}" for status, count in statuses.most_common())
+    return Outcome(result, closing=f"Wrote grades.csv, grades.xlsx and feedback in {given.output}")
 
 
 def _verify(given: Namespace) -> Outcome:

@@ -1,7 +1,7 @@
 """Reading files, and writing them whole or not at all, never over someone's work."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -60,10 +60,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
-def write_files(contents: Mapping[Path, bytes], force: bool, inputs: Iterable[Path] = ()) -> None:
-    """Write files that carry no mark of their own, so only an identical file counts as untouched."""
+def write_files(
+    contents: Mapping[Path, bytes], force: bool, inputs: Collection[Path] = (), replaceable: Collection[Path] = ()
+) -> None:
+    """Write files that carry no mark of their own: only an identical or a `replaceable` one counts as untouched."""
     for path in contents:
-        check_replaceable(path, force, lambda existing: existing.read_bytes() == contents[existing], inputs)
+        check_replaceable(path, force, lambda old: old in replaceable or old.read_bytes() == contents[old], inputs)
     with ExitStack() as stack:
         for path, content in contents.items():
-            stack.enter_context(replacing(path)).write(content)
+            with stack.enter_context(replacing(path)) as stream:
+                stream.write(content)

@@ -147,6 +147,12 @@ class Options:
         "one compact table a node (default), or criteria blocks", "countifs")
     levels: str | int = _option("Writing", "auto", _levels, "auto|all|N",
         "how many Level sheets to write (default: as many as stay quick to recalculate)")
+
+    ask: tuple[str, ...] = _option("Assigning", (), _names, "STEPS",
+        "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: all)")
+    points: Mapping[str, str] = _option("Assigning", {}, _pairs, "STEP=POINTS", "what a step is worth in all")
+    example: bool = _option("Assigning", False, _flag, "", "leave the first attribute worked, as an example")
+    practice: bool = _option("Assigning", False, _flag, "", "add instant marks and hints; not for grading")
 # fmt: on
 
     @property
@@ -167,6 +173,12 @@ ALGORITHMS: dict[str, dict[str, Any]] = {
     "j48": {"criterion": "gain-ratio", "thresholds": "best", "prune": "pessimistic"},
     "cart": {"criterion": None, "thresholds": "best", "prune": "none"},
 }
+
+
+def options_of(*own_groups: str) -> dict[str, Any]:
+    """The options that every command with a source takes, and those of a command's own groups."""
+    groups = ("Reading", "Preparing", "Growing", "Stopping", "Judging", "Writing", *own_groups)
+    return {name: option for name, option in OPTIONS.items() if option["group"] in groups}
 
 
 def flag(name: str) -> str:

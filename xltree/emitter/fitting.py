@@ -49,7 +49,7 @@ def _shown(value: Value, number_format: str) -> str:
 def _needs(value: Value | None, style: str) -> float:
     appearance = look(style)
     if value is None or appearance.format == ";;;":
-        return 0
+        return appearance.room
     scale = appearance.size / 11 * (1.07 if appearance.bold else 1)
     return text_width(_shown(value, appearance.format)) * scale + _PADDING + 1.3 * appearance.indent
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from xltree.emitter.book import Book
 from xltree.emitter.cells import Area, Cell, Strip, Value
-from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.node_table import FIXED
 from xltree.emitter.records import Records
 from xltree.emitter.routes import Routes
@@ -86,12 +85,7 @@ def _walk(book: Book, records: Records, routes: Routes, judged: Judged) -> str:
         return records.add_numbers(f"Node no. ({FIXED})", judged.nodes + 1.0, None, "count fixed").here
     here = {name: strip.here for name, strip in records.prepared.items()}
     node, trace = "1", list(tree.trace(table))
-    stored = {
-        name: [MISSING_TEXT if x != x else x for x in table[name].data.tolist()]
-        if table[name].numeric
-        else [records.legends[name][table[name].labels[code]] for code in table[name].data.tolist()]
-        for name in routes.nodes.asked
-    }
+    stored = {name: records.values(table[name]) for name in routes.nodes.asked}
     for step, (before, after) in enumerate(pairwise(trace), 1):
         places = (tree.places[at] for at in before.tolist())
         answers = [stored[place.column.name][row] if place.children else "" for row, place in enumerate(places)]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from xltree.emitter.book import Book
 from xltree.emitter.cells import Cell, Formula, Line, Sheet, Value, across
 from xltree.emitter.measures import GroupCells, entropy_term, set_formulas
-from xltree.planner.splits import Condition, Path
+from xltree.emitter.records import Test
+from xltree.planner.splits import Condition
 from xltree.planner.working import Candidate, Group, Trial
 from xltree.words import number
 
@@ -28,7 +29,8 @@ class Entry:
     labels: list[Cell] = field(default_factory=list)
     cut: Cell | None = None
     name_cell: Cell = field(init=False)
-    impurity: Cell = field(init=False)
+    impurity: Cell = field(init=False)  # beside its scores
+    worked: Cell = field(init=False)  # where that impurity is worked out
     line: Line = field(init=False)  # where its scores go
 
 
@@ -60,12 +62,12 @@ class Layout(ABC):
 
     def __init__(self, book: Book, sheet: Sheet) -> None:
         self.book, self.sheet, self.measure, self.data = book, sheet, book.measure, book.data
-        self.path: Path = ()
+        self.tests: list[Test] = []  # pick out the node's records
         self.before: GroupCells
         self._unwritten: Group | None = None
 
-    def start(self, title: str, path: Path, before: Group) -> Cell:
-        self.path, self._unwritten = path, before
+    def start(self, title: str, tests: list[Test], before: Group) -> Cell:
+        self.tests, self._unwritten = tests, before
         return self._title(title)
 
     def write_before(self) -> None:
@@ -86,6 +88,10 @@ class Layout(ABC):
     @abstractmethod
     def table(self, entries: list[Entry], kind: str) -> Ranking: ...
 
+    @abstractmethod
+    def add_column(self, ranking: Ranking, heading: str) -> int:
+        """Head one more column beside the branches of the last table, and give its number."""
+
     def _weighted(self, entry: Entry) -> Formula:
         """The entry's impurity. Also fills in what each branch adds to the split info, now that all are known."""
         assert entry.trial
@@ -93,7 +99,7 @@ class Layout(ABC):
         for branch, term in zip(entry.branches, entry.trial.share_terms):
             if branch.share_term:
                 branch.share_term.set(Formula(entropy_term(branch.records, total), term))
-        return Formula(self.measure.weighted(entry.branches, may_be_empty=bool(self.path)), entry.trial.impurity)
+        return Formula(self.measure.weighted(entry.branches, may_be_empty=bool(self.tests)), entry.trial.impurity)
 
     def _repeat_best(self, search: Ranking, branch: int, sources: list[Cell]) -> None:
         columns = zip(*(entry.branches[branch].sources for entry in search.entries))

@@ -34,7 +34,7 @@ class CountifsLayout(Layout):
         line = self.sheet.line()
         line.add("Before the split", "italic")
         sources = self.measure.source_cells(line.at(_COUNTS_COLUMN), group.tally)
-        self.measure.count(sources, self.data, self.data.tests(self.path), self._classes)
+        self.measure.count(sources, self.data, self.tests, self._classes)
         return self.measure.group(line, sources, group, self._classes)
 
     def table(self, entries: list[Entry], kind: str) -> Ranking:
@@ -50,8 +50,11 @@ class CountifsLayout(Layout):
                     line.add(entry.name, "unseen")  # lets one rule highlight all of the winner's rows
                 self._branch(line, entry, position, group)
             if entry.trial:
-                entry.impurity = entry.line.add(self._weighted(entry), "score" + self.measure.format)
+                entry.impurity = entry.worked = entry.line.add(self._weighted(entry), "score" + self.measure.format)
         return Ranking(entries, heading, self.sheet.row - 1)
+
+    def add_column(self, ranking: Ranking, heading: str) -> int:
+        return ranking.heading.add(heading, "centre").column
 
     def _branch(self, line: Line, entry: Entry, position: int, group: Group) -> None:
         condition = group.condition
@@ -74,7 +77,7 @@ class CountifsLayout(Layout):
             self._repeat_best(entry.search, position, sources)
         else:
             operand = "" if entry.candidate.search and not is_bound(condition) else f"{label:$c}"
-            tests = [*self.data.tests(self.path), *self.data.condition(condition, operand)]
+            tests = [*self.tests, *self.data.condition(condition, operand)]
             self.measure.count(sources, self.data, tests, self._classes)
         rule = "" if entry.search or entry.cut else shorten(condition.answer, 20)
         entry.branches.append(self.measure.group(line, sources, group, self._classes, rule))

@@ -1,14 +1,14 @@
 """Criteria blocks for DCOUNT, as in Ataman, Kulick and Sim (2011)."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from xltree.emitter.book import Book
 from xltree.emitter.cells import REST, Area, Cell, Content, Formula, Line, Sheet, Strip, literal
 from xltree.emitter.layout import Entry, Layout, Ranking, is_bound, threshold_format
 from xltree.emitter.measures import GroupCells, set_formulas
 from xltree.emitter.records import FAR, Test
-from xltree.planner.working import Group, Working
+from xltree.planner.working import Group
 from xltree.words import number, shorten
 
 # With more attributes than this, a block lists only the columns that it tests.
@@ -16,24 +16,19 @@ _MOST_LISTED = 8
 
 
 class DcountLayout(Layout):
-    def __init__(self, book: Book, sheet: Sheet, workings: Sequence[Working]) -> None:
+    def __init__(self, book: Book, sheet: Sheet, criteria: Iterable[Sequence[Test]]) -> None:
+        """`criteria` are all the rows that the sheet will have, so that its counts can line up."""
         super().__init__(book, sheet)
         names = book.problem.table.attribute_names
         self._listed = [self.data.prepared[name] for name in names] if len(names) <= _MOST_LISTED else []
-        trials = (
-            (working.place.path, trial)
-            for working in workings
-            for candidate in working.candidates
-            for trial in (candidate.search or [candidate.entry])
-        )
-        paths = [(*path, b.condition) for path, trial in trials if trial for b in trial.branches if b.condition]
-        paths += [working.place.path for working in workings]
-        self._width = max([1, len(self._listed), *(len(self._columns(self.data.tests(path))) for path in paths)])
+        self._width = max([1, len(self._listed), *(len(self._columns(tests)) for tests in criteria)])
         # With two classes one criteria row serves both: the range slides right, from one class column to the other.
         self._sliding = len(self.measure.classes) == 2
         self._counts_column = self._width + 2 + self._sliding
         self._classes: list[Cell] = []
         self._lead = ""
+        self._heads: dict[Entry, Line] = {}
+        self._head: Line
 
     def open(self, title: str, lead: str) -> None:
         """The paper's first block starts in row 2, so the sheet's sentence shares row 1 with the first title."""
@@ -74,12 +69,12 @@ class DcountLayout(Layout):
             else:
                 values.append(bottom.add(None))
         if head:
-            self._classes = self.measure.headings(top)
+            self._head, self._classes = top, self.measure.headings(top)
         areas = [heads[0].to(values[-2]), heads[1].to(values[-1])] if self._sliding else [heads[0].to(values[-1])]
         return areas, bottom
 
     def _counted(self, group: Group, own: list[Test], head: bool, label: str = "") -> GroupCells:
-        tests, database = [*self.data.tests(self.path), *own], f"{self.data.database:$}"
+        tests, database = [*self.tests, *own], f"{self.data.database:$}"
         targets = [self.data.is_class(name) for name in self.measure.classes] or [self.data.has_target]
         areas, line = self._criteria(tests, len(own), targets, head)
         for target in targets[len(areas) :]:
@@ -115,8 +110,11 @@ class DcountLayout(Layout):
             entry.name_cell = entry.line.add(entry.name, "bold left")
             if entry in blocks:
                 entry.impurity = entry.line.add(blocks[entry].copy(), "score" + self.measure.format)
-                entry.name_cell.link = blocks[entry]
+                entry.name_cell.link = entry.worked = blocks[entry]
         return Ranking(entries, heading, self.sheet.row - 1)
+
+    def add_column(self, ranking: Ranking, heading: str) -> int:
+        return max(self._heads[entry].add(heading, "heading centre").column for entry in ranking.entries)
 
     def _block(self, entry: Entry) -> Cell:
         assert entry.trial
@@ -136,6 +134,7 @@ class DcountLayout(Layout):
                 own = self.data.condition(group.condition, f"{entry.cut:$}" if is_bound(group.condition) else "")
                 rule = "" if entry.cut else shorten(group.condition.answer, 20)
                 entry.branches.append(self._counted(group, own, position == 0, rule))
+        self._heads[entry] = self._head
         self.sheet.skip()
         return impurity.set(self._weighted(entry))
 

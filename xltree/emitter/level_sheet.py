@@ -1,6 +1,6 @@
 """A Level sheet: the working of every split at one depth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from xltree.emitter.book import Book
 from xltree.emitter.cells import REST, Cell, Formula, Sheet
@@ -8,6 +8,7 @@ from xltree.emitter.layout import Entry, Layout, Ranking
 from xltree.emitter.layout_countifs import CountifsLayout
 from xltree.emitter.layout_dcount import DcountLayout
 from xltree.emitter.ranking import Ranker
+from xltree.emitter.records import Test
 from xltree.emitter.verdict import Verdict
 from xltree.planner import weka
 from xltree.planner.splits import describe, meeting
@@ -18,20 +19,29 @@ from xltree.table.statistics import safe_decimals
 from xltree.words import shorten
 
 
-def new_layout(book: Book, sheet: Sheet, workings: Sequence[Working]) -> Layout:
+def new_layout(book: Book, sheet: Sheet, criteria: Iterable[Sequence[Test]]) -> Layout:
     if book.problem.options.counts == "dcount":
-        return DcountLayout(book, sheet, workings)
+        return DcountLayout(book, sheet, criteria)
     return CountifsLayout(book, sheet)
 
 
+def _criteria(book: Book, workings: Sequence[Working]) -> Iterator[list[Test]]:
+    for working in workings:
+        yield (tests := book.data.tests(working.place.path))
+        trials = (trial for candidate in working.candidates for trial in candidate.search or [candidate.entry])
+        for branch in (branch for trial in trials if trial for branch in trial.branches):
+            yield tests + book.data.condition(branch.condition) if branch.condition else tests
+
+
 def write_level(book: Book, sheet: Sheet, workings: Sequence[Working]) -> None:
-    layout = new_layout(book, sheet, workings)
+    layout = new_layout(book, sheet, _criteria(book, workings))
     depth = workings[0].place.depth
     title = f"{sheet.name}: " + ("splitting the branches that are still mixed" if depth else "choosing the first split")
     layout.open(title, f"The attribute with {book.measure.words.best} wins. Click any number to see its formula.")
     for working in workings:
         place = working.place
-        home = layout.start(shorten(f"Node {place.id}: {describe(place.path)}", 1000), place.path, working.before)
+        title = shorten(f"Node {place.id}: {describe(place.path)}", 1000)
+        home = layout.start(title, book.data.tests(place.path), working.before)
         ranking = write_tables(layout, working) if working.candidates else None
         layout.write_before()
         Verdict(layout, working, home).write(ranking)
@@ -60,7 +70,7 @@ def write_tables(layout: Layout, working: Working) -> Ranking:
             Entry(name, f"Split on {name}", candidate, candidate.entry, cuts[candidate], searches.get(candidate))
         )
     ranking = layout.table(entries, "Attribute")
-    Ranker(layout, ranking, least_side).rank_attributes(working)
+    Ranker(layout, ranking, least_side).rank_attributes(working.average_gain)
     return ranking
 
 

@@ -4,11 +4,16 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from xltree.emitter.cells import Area, Cell, Formula, Line, Value, across, literal
+from xltree.emitter.labels import Legend
 from xltree.emitter.records import Records, Test
-from xltree.planner.criteria import Criterion
-from xltree.planner.tree import Tally
+from xltree.planner.criteria import TIE, Criterion
+from xltree.planner.frontier import Problem
+from xltree.planner.tree import Stop, Tally
 from xltree.planner.working import Group
+from xltree.table.model import Column
 
 NO_MEAN = "–"
 
@@ -32,6 +37,8 @@ class GroupCells:
     impurity: Cell  # under `error`, the number of errors
     classes: Area | None = None  # the headings over the counts
     share_term: Cell | None = None  # a branch's part of the split info
+    terms: Sequence[Cell] = ()
+    rule: Cell | None = None
 
 
 @dataclass(frozen=True)
@@ -51,9 +58,10 @@ _WORDS = {
 
 
 class Measure:
-    def __init__(self, criterion: Criterion, classes: dict[str, Value], spread: float = 1) -> None:
-        """`classes` maps each to what stands on Data. `spread` is a numeric target's variance."""
-        self.criterion, self.classes, self.words = criterion, classes, _WORDS[criterion.name]
+    def __init__(self, criterion: Criterion, target: Column, legends: dict[str, Legend]) -> None:
+        self.criterion, self.words = criterion, _WORDS[criterion.name]
+        self.classes = {label: legends[target.name][label] for label in target.labels}
+        spread = float(target.data.var()) if target.numeric and np.ptp(target.data) else 1
         self.numeric, self.counts_errors = criterion.numeric, criterion.name == "error"
         self.impurity_heading = {"error": "Error rate", "variance": "Weighted variance"}.get(criterion.name, "Impurity")
         self.gain_heading = "Reduction" if self.numeric else "Gain"
@@ -114,14 +122,14 @@ class Measure:
             text = f'{literal(start)}&{first_largest(names, counts)}&", "&{errors}&"/"&{records}'
             shown = f"{start}{classes[tally.majority].value}, {tally.errors}/{tally.records}" if tally.records else ""
             rule.set(Formula(f'IF({records}=0,"",{text})', shown))
-            return GroupCells(sources, records, errors, names)
+            return GroupCells(sources, records, errors, names, rule=rule)
         terms = [
             line.add(Formula(self.term(count, f"{records:$c}"), value), "term")
             for count, value in zip(sources, group.terms)
         ]
         impurity = line.add(Formula(self.from_terms(across(terms), records), group.impurity), "decimal")
         share_term = line.add(None, "term") if self.criterion.by_ratio else None
-        return GroupCells(sources, records, impurity, names, share_term)
+        return GroupCells(sources, records, impurity, names, share_term, terms)
 
     def term(self, part: object, whole: object) -> str:
         return squared_share(part, whole) if self.criterion.name == "gini" else entropy_term(part, whole)
@@ -147,6 +155,16 @@ class Measure:
     def prediction(self, group: GroupCells, if_empty: Cell | None) -> str:
         own = first_largest(group.classes, across(group.sources)) if group.classes else f"{group.sources[1]}"
         return f"IF({group.records}=0,{if_empty},{own})" if if_empty else own
+
+    def stops(self, group: GroupCells, problem: Problem) -> dict[Stop, str]:
+        """The conditions under which a node is not split, as far as its counts show them."""
+        stops = {Stop.PURE: self.is_pure(group)}
+        if problem.min_split > 2:
+            stops[Stop.MIN_SPLIT] = f"{group.records}<{problem.min_split}"
+        if problem.options.min_purity < 1:
+            share = f"({literal(problem.options.min_purity)}-{literal(TIE)})"
+            stops[Stop.MIN_PURITY] = f"MAX({across(group.sources)})>={share}*{group.records}"
+        return stops
 
     def is_pure(self, group: GroupCells) -> str:
         if self.numeric:

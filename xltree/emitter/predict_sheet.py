@@ -78,9 +78,7 @@ def _case(book: Book, sheet: Sheet, model: Model, steps: list[Prepared], profile
 
 
 def _first(book: Book, column: Column) -> Value:
-    if column.numeric:
-        return MISSING_TEXT if column.missing[0] else float(column.data[0])
-    return book.data.legends[column.name][column.labels[column.data[0]]]
+    return book.data.values(column.take(np.array([0])))[0]
 
 
 def _reading(book: Book, column: Column, typed: Cell, profile: Profile) -> str:

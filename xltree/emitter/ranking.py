@@ -6,7 +6,7 @@ from xltree.emitter.cells import Area, Cell, Content, Formula, across, literal
 from xltree.emitter.layout import Entry, Layout, Ranking
 from xltree.planner import weka
 from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, TIE
-from xltree.planner.working import Trial, Working
+from xltree.planner.working import Trial
 
 BEST, NOBODY, CANNOT = "✓", "none", "cannot split"
 
@@ -43,10 +43,10 @@ class Ranker:
             self._finish(gains, self._can_split)
         self._winner("Best trial", 1)
 
-    def rank_attributes(self, working: Working) -> None:
+    def rank_attributes(self, average_gain: float | None = None) -> None:
         scores = self._gains()
         if self.options.weka_rules:
-            self._finish(self._weka_scores(scores, working), None)
+            self._finish(self._weka_scores(scores, average_gain), None)
         else:
             scores = self._ratios(scores) if self.problem.criterion.by_ratio else scores
             if self.options.min_leaf > 1:
@@ -93,7 +93,7 @@ class Ranker:
 
         return self.column("If large enough", "decimal" + self.measure.format, score)
 
-    def _weka_scores(self, gains: dict[Entry, Cell], working: Working) -> dict[Entry, Cell]:
+    def _weka_scores(self, gains: dict[Entry, Cell], average_gain: float | None) -> dict[Entry, Cell]:
         epsilon = literal(weka.EPSILON)
         if any(entry.cut for entry in self.trials):
             records = f"{self.layout.before.records:$}"
@@ -130,15 +130,13 @@ class Ranker:
         line = self.sheet.line("total")
         line.add("Average gain", "label")
         mean = f'IFERROR(AVERAGE({self.whole(averaged)}),"{NOBODY}")' if averaged else literal(NOBODY)
-        average = line.add(
-            Formula(mean, NOBODY if working.average_gain is None else working.average_gain), "decimal left"
-        )
+        average = line.add(Formula(mean, NOBODY if average_gain is None else average_gain), "decimal left")
         line.add(f"To compete, a valid attribute needs at least this gain, less {weka.AVERAGE_SLACK}.", "quiet spill")
 
         def competing(entry: Entry, trial: Trial) -> Formula:
             enough = f"AND({gains[entry]}>={average:$}-{weka.AVERAGE_SLACK},{ratios[entry]}>{epsilon})"
             text = f'IF(AND({valids[entry]}="yes",ISNUMBER({average:$})),IF({enough},{ratios[entry]},"low gain"),"")'
-            passed = "low gain" if entry.candidate.valid and working.average_gain is not None else ""
+            passed = "low gain" if entry.candidate.valid and average_gain is not None else ""
             return Formula(text, passed if trial.contender is None else trial.contender)
 
         return self.column("Competes with", "score", competing)

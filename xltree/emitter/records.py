@@ -88,6 +88,12 @@ class Records:
             return self.add(name, [self.legends[column.name][x] for x in column.labels], column.data, formula=formula)
         return self.add(name, [shorten(label, MAX_TEXT // 2) or None for label in column.labels], column.data, "left")
 
+    def values(self, column: Column) -> list[Value]:
+        """An attribute's or the target's cells, as they stand on a sheet."""
+        if column.numeric:
+            return [MISSING_TEXT if math.isnan(value) else value for value in column.data.tolist()]
+        return [self.legends[column.name][column.labels[code]] for code in column.data.tolist()]
+
     def add_missing_sides(self, column: Column) -> None:
         """COUNTIFS has no "or". With these two columns, "at most 5 or missing" is one comparison."""
         source = self.prepared[column.name].here

@@ -7,7 +7,7 @@ from xltree.emitter.cells import REST, WARNING, Line, Sheet
 from xltree.emitter.fitting import check_areas
 from xltree.emitter.measures import Measure
 from xltree.emitter.records import SPARE_ROWS
-from xltree.options import OPTIONS, Options, flag, resolve
+from xltree.options import Options, flag, options_of, resolve
 from xltree.study import Study
 from xltree.words import listing, number, plural, shorten
 
@@ -77,7 +77,7 @@ def _warnings(sheet: Sheet) -> str:
 def _options(options: Options) -> str:
     """As they would be typed, leaving out what the algorithm implies."""
     implied, typed = resolve({"algorithm": options.algorithm}), []
-    for name in OPTIONS:
+    for name in options_of():
         value, usual = getattr(options, name), getattr(Options() if name == "algorithm" else implied, name)
         if hasattr(value, "columns"):
             value = "(a DataFrame)"

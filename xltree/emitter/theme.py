@@ -25,6 +25,7 @@ class Look:
     wrap: bool = False
     spill: bool = False  # may run on into the empty cells beside it, so it does not widen its column
     fold: bool = False  # a long heading takes two lines rather than widen its column
+    room: float = 0  # the width to leave for what someone will type
     edges: frozenset[str] = frozenset()
     edge: str = ""
 

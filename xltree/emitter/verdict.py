@@ -157,7 +157,10 @@ class Verdict:
             sentence = self._leaf_sentence(start, place, group)
         else:
             failures = [
-                (f"OR({','.join(self._stops(group).values())})", '"This node should now be a leaf. Build again."')
+                (
+                    f"OR({','.join(self.measure.stops(group, self.problem).values())})",
+                    '"This node should now be a leaf. Build again."',
+                )
             ]
             where = f"again on Level {place.depth + 1}" if shown else "again; that working is not shown"
             words = f"{start}: mixed, so {'it is split ' + where if place.parent else 'they are split as above'}."
@@ -165,18 +168,8 @@ class Verdict:
         check = line.check(failures, sentence, "quiet sentence")
         self.book.nodes[place.node.serial] = NodeCells(place, group, prediction, name, [check])
 
-    def _stops(self, group: GroupCells) -> dict[Stop, str]:
-        """The conditions under which a node is not split, as far as its counts show them."""
-        stops = {Stop.PURE: self.measure.is_pure(group)}
-        if self.problem.min_split > 2:
-            stops[Stop.MIN_SPLIT] = f"{group.records}<{self.problem.min_split}"
-        if self.options.min_purity < 1:
-            share = f"({literal(self.options.min_purity)}-{literal(TIE)})"
-            stops[Stop.MIN_PURITY] = f"MAX({across(group.sources)})>={share}*{group.records}"
-        return stops
-
     def _leaf_failures(self, place: Place, group: GroupCells, prediction: Cell) -> list[Failure]:
-        stop, stops = place.node.stop, self._stops(group)
+        stop, stops = place.node.stop, self.measure.stops(group, self.problem)
         failures = []
         if not self.measure.numeric:
             changed = f"{prediction}<>{literal(self.book.stored_prediction(place))}"

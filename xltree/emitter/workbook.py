@@ -34,9 +34,7 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], list[str]]:
     summary = Sheet("Summary", "How the tree was grown, what was assumed, and whether the tree still holds.")
     others = [table for table in (model.validation, study.test) if table]
     stored = legends(stage for table in (model.training, *others) for stage in model.recipe.stages(table))
-    target = problem.table.target
-    classes = {label: stored[target.name][label] for label in target.labels}
-    measure = Measure(problem.criterion, classes, model.grown.root.node.tally.variance)
+    measure = Measure(problem.criterion, problem.table.target, stored)
     top = SummaryTop(summary, study, measure, list(sheets.values()), [*study.notices, *notices])
     data = Records(sheets["Data"], model.training, stored, SPARE_ROWS)
     book = Book(problem, data, measure, levels)

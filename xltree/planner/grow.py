@@ -63,7 +63,7 @@ def forced_splits(problem: Problem) -> dict[str, int]:
     }
 
 
-def _stop_before_search(problem: Problem, tally: Tally, depth: int, has_candidate: bool) -> Stop | None:
+def stop_before_search(problem: Problem, tally: Tally, depth: int, has_candidate: bool) -> Stop | None:
     options = problem.options
     if not tally.records:
         return Stop.EMPTY
@@ -97,9 +97,7 @@ def batches(problem: Problem, rows: Array, nodes: Array, wanted: Array) -> Itera
 def _decide(problem: Problem, level: _Level, depth: int, forced: dict[str, int]) -> bool:
     """Give each node a split or a reason to stop, and say whether any is split. Takes used entries out of `forced`."""
     has_candidate = np.asarray(level.candidate.any(axis=1)).tolist()
-    level.stops = [
-        _stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)
-    ]
+    level.stops = [stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)]
     level.splits = [None] * len(level.ids)
     open_nodes = np.flatnonzero([stop is None for stop in level.stops])
     for batch, frontier in batches(problem, level.rows, level.nodes, open_nodes):

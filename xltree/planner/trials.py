@@ -45,7 +45,7 @@ class Trials:
         left, right = problem.criterion.records(self.sums[:, :, trial]).tolist()
         # A label that does not occur in this node goes with the larger branch.
         sides = [int(right >= left)] * self.labels.shape[1]
-        for label, inside in zip(self.labels[self.nodes[trial]].tolist(), _subsets(present)[subset].tolist()):
+        for label, inside in zip(self.labels[self.nodes[trial]].tolist(), subsets(present)[subset].tolist()):
             sides[label] = int(not inside)
         return Split(self.attribute, 2, math.nan, NO_BRANCH, tuple(sides))
 
@@ -112,7 +112,7 @@ def _missing_to_a_side(frontier: Frontier, trials: Trials) -> Trials:
 
 
 @cache
-def _subsets(labels: int) -> Array:
+def subsets(labels: int) -> Array:
     """Which labels go left in each trial: every way to halve them, or every cut through their order."""
     if labels > MOST_LABELS_FOR_ALL_SUBSETS:
         return np.tri(labels - 1, labels, dtype=bool)
@@ -140,7 +140,7 @@ def _two_way(frontier: Frontier, by_label: Trials) -> Trials:
     nodes = np.repeat(np.arange(frontier.count), counts)
     halves = np.empty((len(sums), 2, len(nodes)))
     for size in np.unique(present[present > 1]).tolist():
-        left = sums[:, present == size, :size] @ _subsets(size).T.astype(float)
+        left = sums[:, present == size, :size] @ subsets(size).T.astype(float)
         halves[:, 0, present[nodes] == size] = left.reshape(len(sums), -1)
     halves[:, 1] = frontier.totals[:, nodes] - halves[:, 0]
     subset = np.arange(len(nodes)) - (np.cumsum(counts) - counts)[nodes]

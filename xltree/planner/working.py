@@ -10,7 +10,7 @@ from xltree.planner.contest import NONE, Contest, Scored, is_searched, top_score
 from xltree.planner.criteria import TIE, Criterion, entropy_term
 from xltree.planner.frontier import Frontier, Problem
 from xltree.planner.grow import batches, forced_splits
-from xltree.planner.splits import Condition, Split
+from xltree.planner.splits import Condition, Path, Split
 from xltree.planner.tree import Place, Tally, Tree, tallies
 from xltree.planner.trials import find_trials
 from xltree.table.model import Array
@@ -47,7 +47,7 @@ class Trial:
     def share_terms(self) -> list[float]:
         """What each branch adds to the split info."""
         sizes = np.array([branch.tally.records for branch in self.branches])
-        return list(entropy_term(sizes / sizes.sum()).tolist())
+        return list(entropy_term(sizes / max(1, sizes.sum())).tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +61,11 @@ class Candidate:
     sorted_labels: bool  # whether there were too many subsets to try them all
     ratio: float
     # Under Weka's rules:
-    cuts: int
-    penalty: float
-    net_gain: float
-    valid: bool
-    averaged: bool
+    cuts: int = 1
+    penalty: float = 0
+    net_gain: float = 0
+    valid: bool = True
+    averaged: bool = True
 
     @property
     def best(self) -> Trial:
@@ -207,15 +207,21 @@ def _search(scored: Scored, own: Array, place: Place) -> tuple[Trial, ...]:
 
 
 def _trial(scored: Scored, trial: int, place: Place) -> Trial:
+    problem = scored.frontier.problem
+    split = scored.trials.split(trial, problem)
+    if any(own.attribute == problem.table.attribute_names[split.attribute] and not own.missing for own in place.path):
+        split = split.without_missing()
+    return spell_out(scored, trial, split, place.path)
+
+
+def spell_out(scored: Scored, trial: int, split: Split, path: Path = ()) -> Trial:
+    """A trial's numbers, before it is ranked against any other."""
     frontier, problem = scored.frontier, scored.frontier.problem
     node = scored.trials.nodes[trial]
-    split = scored.trials.split(trial, problem)
     column = problem.table.attributes[split.attribute]
-    if any(own.attribute == column.name and not own.missing for own in place.path):
-        split = split.without_missing()
     rows = _rows_of(frontier, node)
     groups = tallies(problem.table.target, rows, split.route(column.data[rows]), split.branches)
-    conditions = split.conditions(column, place.path)
+    conditions = split.conditions(column, path)
     branches = tuple(score_group(problem.criterion, tally, condition) for tally, condition in zip(groups, conditions))
     return Trial(
         split,

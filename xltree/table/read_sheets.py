@@ -15,7 +15,7 @@ from xltree.table.grid import Grid, Raw, gather
 from xltree.table.spelling import find_name, raw_cell
 
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
-_FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
+FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
@@ -50,26 +50,33 @@ def _check_inflation(name: str, archive: zipfile.ZipFile, packed: int) -> None:
         raise InputError(f"{name} unpacks to {unpacked // 2**20:,} MB, too much to read. Save the table as CSV.")
 
 
-def _check_cells(name: str, archive: zipfile.ZipFile, title: str) -> None:
-    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
-    ids = [value for sheet in sheets if sheet.get("name") == title for value in sheet.attrib.values()]
+def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where in an xlsx file each sheet is."""
     links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    for part in (link.attrib["Target"] for link in links if link.get("Id") in ids):
-        with archive.open(part[1:] if part.startswith("/") else f"xl/{part}") as stream:
-            tail = b""
-            while piece := stream.read(2**20):
-                xml, tail = tail + piece, piece[-200:]
-                if far := _FAR_CELL.search(xml):
+    targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
+    parts = {
+        sheet.attrib["name"]: targets[link] for sheet in sheets for key, link in sheet.items() if key.endswith("}id")
+    }
+    return {name: part[1:] if part.startswith("/") else f"xl/{part}" for name, part in parts.items()}
+
+
+def _check_cells(name: str, archive: zipfile.ZipFile, title: str) -> None:
+    with archive.open(sheet_parts(archive)[title]) as stream:
+        tail = b""
+        while piece := stream.read(2**20):
+            xml, tail = tail + piece, piece[-200:]
+            if far := FAR_CELL.search(xml):
+                raise InputError(
+                    f"{name} reaches cell {far[1].decode()}, and xltree takes at most {limits.MAX_RECORDS:,} "
+                    f"records and {limits.MAX_COLUMNS} columns. Delete what lies that far out."
+                )
+            for found in _NO_RESULT.finditer(xml):
+                start = xml.rfind(b"<c ", 0, found.start())
+                if start >= 0 and b't="str"' not in xml[start : found.start()]:
                     raise InputError(
-                        f"{name} reaches cell {far[1].decode()}, and xltree takes at most {limits.MAX_RECORDS:,} "
-                        f"records and {limits.MAX_COLUMNS} columns. Delete what lies that far out."
+                        f"{name} has formulas with no stored results. Open it in Excel or LibreOffice and save it."
                     )
-                for found in _NO_RESULT.finditer(xml):
-                    start = xml.rfind(b"<c ", 0, found.start())
-                    if start >= 0 and b't="str"' not in xml[start : found.start()]:
-                        raise InputError(
-                            f"{name} has formulas with no stored results. Open it in Excel or LibreOffice and save it."
-                        )
 
 
 def _rows(sheet: CalamineSheet, merges: bool) -> Iterator[list[Raw]]:

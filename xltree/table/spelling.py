@@ -79,7 +79,7 @@ def find_name(typed: str, names: Sequence[str], kind: str = "column", numbered: 
     raise InputError(f"There is no {kind} '{typed}'. {suggest(typed, names)}")
 
 
-def find_names(typed: Iterable[str], names: Sequence[str]) -> list[str]:
+def find_names(typed: Iterable[str], names: Sequence[str], kind: str = "column") -> list[str]:
     """Columns given singly or with commas between; a name may hold a comma itself."""
     items = (part.strip() for text in typed for part in ([text] if match_name(text, names) else text.split(",")))
-    return [find_name(item, names) for item in items if item]
+    return [find_name(item, names, kind) for item in items if item]

@@ -1,0 +1,1 @@
+"""Worksheets, answer keys and grading, from the emitter's cells."""

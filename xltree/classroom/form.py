@@ -1,0 +1,77 @@
+"""Where each answer stands in a worksheet. It is the same for every student, and is stored for grading."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from xltree.emitter.cells import Value
+
+SPLIT_AGAIN = "split again"
+LOW, HIGH = "at or below", "above"
+
+# Each step with its points, unless the instructor gives others.
+STEPS = {
+    "thresholds": 4,
+    "counts": 10,
+    "impurities": 10,
+    "scores": 10,
+    "splits": 6,
+    "leaves": 4,
+    "predictions": 5,
+    "confusion": 5,
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A branch, or the node before its split. An address is empty where the criterion has no such cell."""
+
+    sources: list[str]
+    records: str
+    terms: list[str]
+    impurity: str
+    share_term: str = ""
+    leaf: str = ""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One question's cells in a block."""
+
+    threshold: str
+    rows: list[Row]
+    impurity: str
+    gain: str
+    split_info: str
+    ratio: str
+
+
+@dataclass(frozen=True)
+class Block:
+    sheet: str
+    naming: list[list[str]]  # for each turn on the way to the node: its question, answer and threshold
+    before: Row
+    parts: list[Part]
+    choice: str
+
+
+@dataclass(frozen=True)
+class Form:
+    student: str = ""
+    name: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    predictions: list[str] = field(default_factory=list)
+    confusion: list[list[str]] = field(default_factory=list)
+    answers: list[list[Value]] = field(default_factory=list)  # each question's branches, as a student picks them
+    classes: list[Value] = field(default_factory=list)
+    asked: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, step
+    landmarks: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, the text that belongs there
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Form":
+        def part(own: dict[str, Any]) -> Part:
+            return Part(**own | {"rows": [Row(**row) for row in own["rows"]]})
+
+        def block(own: dict[str, Any]) -> Block:
+            return Block(**own | {"before": Row(**own["before"]), "parts": list(map(part, own["parts"]))})
+
+        return cls(**data | {"blocks": list(map(block, data["blocks"]))})
