@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from xltree.classroom.grading import grade
     from xltree.lesson_files import lessons
     from xltree.recalculate import verify
+    from xltree.regrowing.workbook import live
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "build",
     "grade",
     "lessons",
+    "live",
     "predict",
     "tree",
     "verify",
@@ -30,6 +32,7 @@ __all__ = [
 _HOMES = {
     "verify": "recalculate",
     "lessons": "lesson_files",
+    "live": "regrowing.workbook",
     "assign": "classroom.assigning",
     "grade": "classroom.grading",
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xltree.errors import InputError
-from xltree.files import check_replaceable, replacing, write_files
+from xltree.files import write_files
 from xltree.planner.rules import leaf_rule
 from xltree.progress import doing
 from xltree.report import as_data, as_text
@@ -74,20 +74,14 @@ def tree(source: Any, **options: Any) -> DecisionTree:
 
 def build(source: Any, output: str | Path | None = None, *, force: bool = False, **options: Any) -> DecisionTree:
     """Grow a tree and write its workbook, by default to output/<name>.xlsx."""
-    from xltree.emitter.seal import is_untouched
+    from xltree.emitter.saving import check_output, save_workbook
     from xltree.emitter.workbook import describe_workbook
-    from xltree.emitter.writer import write_workbook
 
     study = make_study(source, options)
-    path = Path(output).expanduser() if output else Path("output", f"{study.lesson.name}.xlsx")
-    check_replaceable(path, force, is_untouched, study.inputs)
-    if path.suffix.lower() != ".xlsx":
-        raise InputError(f"Cannot write {path}. A workbook's name ends in .xlsx.")
+    path = check_output(output, study.lesson.name, force, study.inputs)
     doing("Laying out the sheets")
     sheets, notices = describe_workbook(study)
-    doing("Writing the workbook")
-    with replacing(path) as stream:
-        write_workbook(sheets, stream)
+    save_workbook(sheets, path)
     return DecisionTree(replace(study, notices=(*study.notices, *notices)), path)
 
 

@@ -66,6 +66,9 @@ def _parsers() -> tuple[_Parser, dict[str, _Parser]]:
     command("lessons", "List the built-in lessons, or copy one out to edit.", "DIR").add_argument(
         "name", metavar="NAME", nargs="?"
     )
+    live = command("live", "Write a workbook that regrows its own tree, by default to output/live.xlsx.", "FILE")
+    live.add_argument("source", metavar="SOURCE", nargs="?", help=f"{_SOURCE} (default: weather)")
+    _add_options(live, options_of("Capacity"))
     grade = command("grade", "Mark the worksheets that came back.", "OUT", required=True)
     grade.add_argument("assignment", metavar="DIR", help="the folder that `xltree assign` wrote")
     grade.add_argument("submissions", metavar="SUBMISSIONS", help="a folder or a zip of xlsx and ods files")

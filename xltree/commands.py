@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +81,12 @@ def _grade(given: Namespace) -> Outcome:
     statuses = Counter(row["status"] for row in rows)
     result = "\n".join(f"{count:5}  {status}" for status, count in statuses.most_common())
     return Outcome(result, closing=f"Wrote grades.csv, grades.xlsx and feedback in {given.output}")
+
+
+def _live(given: Namespace) -> Outcome:
+    done = xltree.live(given.source, given.output, force=given.force, **_settings(given))
+    room = listing(f"{size:,} {name}" for name, size in asdict(done.capacity).items())
+    return Outcome(notices=done.notices, closing=f"Wrote {done.path}, with room for {room} on a level.")
 
 
 def _verify(given: Namespace) -> Outcome:

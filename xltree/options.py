@@ -146,13 +146,19 @@ class Options:
     counts: str = _choice("Writing", "countifs|dcount",
         "one compact table a node (default), or criteria blocks", "countifs")
     levels: str | int = _option("Writing", "auto", _levels, "auto|all|N",
-        "how many Level sheets to write (default: as many as stay quick to recalculate)")
+        "how many levels to show, to ask for, or in a live workbook to leave room for (default: as many as suit)")
 
     ask: tuple[str, ...] = _option("Assigning", (), _names, "STEPS",
         "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: all)")
     points: Mapping[str, str] = _option("Assigning", {}, _pairs, "STEP=POINTS", "what a step is worth in all")
     example: bool = _option("Assigning", False, _flag, "", "leave the first attribute worked, as an example")
     practice: bool = _option("Assigning", False, _flag, "", "add instant marks and hints; not for grading")
+
+    records: int | None = _option("Capacity", None, _whole(2), "N", "room for records (default: 500)")
+    columns: int | None = _option("Capacity", None, _whole(2), "N", "room for columns, the class included (default: 12)")
+    values: int | None = _option("Capacity", None, _whole(3), "N", "room for each attribute's values (default: 8)")
+    classes: int | None = _option("Capacity", None, _whole(2), "N", "room for classes (default: 4)")
+    splits: int | None = _option("Capacity", None, _whole(1), "N", "room for splits on one level (default: 24)")
 # fmt: on
 
     @property

@@ -92,7 +92,9 @@ class AnswerKey:
         if not depth:
             return None
         inside = np.isin(np.arange(len(self.student.table)), position.rows) * 1
-        self.members.append(self.data.add(f"In block {depth + 1}-{number}", [0, 1], inside, "quiet centre", "pending"))
+        self.members.append(
+            self.data.add(f"In block {depth + 1}-{number}", [0, 1], inside, "quiet centre|0;;", "pending")
+        )
         return self.members[-1]
 
     def _level(self, depth: int, blocks: list[tuple[Position, Strip | None]]) -> None:
@@ -201,6 +203,8 @@ class AnswerKey:
                 # The usual format shows as many digits as the threshold has, which would be a hint.
                 assert cell
                 cell.style = "left" + threshold_format(0, sign * bool(entry.labels))
+            if entry.cut and entry.labels:
+                entry.labels[1].formula = f'IF({entry.cut.address}="","above it",{entry.cut.address})'
             parts.append(Part(self._slot(entry.cut, "thresholds", like), rows, *addresses))
         ranking.winner.span = 3
         layout.sheet.offer(ranking.winner.area, self.lists.questions)

@@ -18,7 +18,7 @@ from xltree.emitter.theme import PALETTE, look
 from xltree.emitter.writer import apply_look
 from xltree.words import plural, rounded, shorten
 
-_WIDTHS = {"A": 16, "B": 14, "C": 14, "D": 14, "E": 70, "F": 44}
+_WIDTHS = {"A": 16, "B": 14, "C": 14, "D": 14, "E": 70, "F": 80}
 
 
 def write_feedback(blank: bytes, submission: Submission, marks: Sequence[Mark], summary: Sequence[str]) -> bytes:
@@ -82,7 +82,7 @@ def _list_mistakes(sheet: Any, submission: Submission, marks: Sequence[Mark], su
         for mark in wrong if has_block else ():
             given, expected = (rounded(own) if isinstance(own, float) else own for own in (mark.given, mark.expected))
             formula = submission.formulas[mark.sheet].get(mark.address)
-            quoted = shorten(f"formula: ={formula}", 300) if formula else None
+            quoted = shorten(f"={formula}", 90) if formula else None
             first = add(
                 [f"{mark.sheet}!{mark.address}", mark.step, given, expected, mark.advice, quoted], "sentence left"
             )

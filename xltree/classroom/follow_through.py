@@ -112,9 +112,15 @@ class Checker:
         )
 
     def number(
-        self, address: str, truth: float, own: float | None = None, slips: Mapping[str, float] = {}, exact: bool = False
+        self,
+        address: str,
+        truth: float,
+        own: float | None = None,
+        slips: Mapping[str, float] = {},
+        exact: bool = False,
+        also: float | None = None,
     ) -> float:
-        """Marks a cell, and gives the number that later steps should build on."""
+        """Marks a cell, and gives the number that later steps build on. `own` and `also` follow from earlier ones."""
         given = number_in(self.typed(address))
         own = truth if own is None or not math.isfinite(own) else own
 
@@ -125,7 +131,11 @@ class Checker:
 
         usual = "Count these records again." if exact else f"Your own earlier numbers give {rounded(own)}."
         self.judge(
-            address, fits(truth), fits(own), truth, next((text for text, value in slips.items() if fits(value)), usual)
+            address,
+            fits(truth),
+            fits(own) or (also is not None and fits(also)),
+            truth,
+            next((text for text, value in slips.items() if fits(value)), usual),
         )
         return own if given is None or abs(given) > 1e100 else given
 
@@ -164,13 +174,16 @@ class Calculator:
         self.criterion = position.exercise.problem.criterion
         self.checker = replace(checker, scale=position.tally.variance) if self.criterion.numeric else checker
 
-    def block(self, block: Block) -> Worked:
+    def block(self, block: Block, inherited: Tally | None) -> Worked:
+        """`inherited` is what the student counted for this node on the level above."""
         position, worked = self.position, Worked()
         for at in position.thresholds:
             if (typed := number_in(self.checker.typed(block.parts[at].threshold))) is not None:
                 worked.thresholds[at] = typed
         candidates = position.ranked(worked.thresholds) if worked.thresholds else position.candidates
-        before = self._line(self._for([block.before], []), block.before, score_group(self.criterion, position.tally))
+        before = self._line(
+            self._for([block.before], []), block.before, score_group(self.criterion, position.tally), inherited
+        )
         scores = {}
         for at in position.open_questions:
             part, candidate = block.parts[at], candidates[at]
@@ -220,10 +233,11 @@ class Calculator:
         )
         self.checker.judge(part.threshold, right, False, truth, advice)
 
-    def _line(self, checker: Checker, row: Row, group: Group) -> _Line:
+    def _line(self, checker: Checker, row: Row, group: Group, inherited: Tally | None = None) -> _Line:
+        earlier = inherited or group.tally
         tally, name = group.tally, self.criterion.name
         if self.criterion.numeric:
-            records = checker.number(row.records, tally.records, exact=True)
+            records = checker.number(row.records, tally.records, earlier.records, exact=True)
             mean = (
                 replace(checker, scale=math.sqrt(checker.scale)).number(row.sources[1], tally.mean)
                 if tally.records
@@ -234,7 +248,7 @@ class Calculator:
             }
             variance = checker.number(row.impurity, tally.variance, slips=sample)
             return _Line(records, variance, Tally(int(records), (), mean, variance))
-        counts = [checker.number(own, n, exact=True) for own, n in zip(row.sources, tally.counts)]
+        counts = [checker.number(*cell, exact=True) for cell in zip(row.sources, tally.counts, earlier.counts)]
         records = checker.number(row.records, tally.records, sum(counts), exact=True)
         whole = all(count >= 0 and count % 1 == 0 for count in counts)
         own_tally = Tally(int(sum(counts)), tuple(map(int, counts))) if whole else None
@@ -264,16 +278,21 @@ class Calculator:
             "Divide by the node's records.": mass,
             "This adds the branches up. Weight each by its share of the records.": sum(impurities),
         }
-        impurity = checker.number(part.impurity, trial.impurity, _share(mass, total), slips)
+        impurity = checker.number(
+            part.impurity, trial.impurity, _share(mass, total), slips, also=_share(mass, before.records)
+        )
         own = (_share(before.impurity, before.records) if by_errors else before.impurity) - impurity
         clipped = own < 0 and number_in(checker.typed(part.gain)) == 0
         gain = checker.number(part.gain, trial.gain, 0 if clipped else own, {"Subtract the other way round.": -own})
         if not self.criterion.by_ratio:
             return own if clipped else gain
-        own_terms = entropy_term(np.array([_share(line.records, total) for line in lines])).tolist()
+        own_terms, other_terms = (
+            entropy_term(np.array([_share(line.records, whole) for line in lines])).tolist()
+            for whole in (total, before.records)
+        )
         terms = [
-            checker.number(row.share_term, truth, own, _log_slips(own))
-            for row, truth, own in zip(part.rows, trial.share_terms, own_terms)
+            checker.number(row.share_term, truth, own, _log_slips(own), also=other)
+            for row, truth, own, other in zip(part.rows, trial.share_terms, own_terms, other_terms)
         ]
         info = checker.number(part.split_info, trial.split_info, sum(terms), _log_slips(sum(own_terms)))
         return checker.number(

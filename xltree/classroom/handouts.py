@@ -51,7 +51,10 @@ def _laid_out(assignment: Assignment, student: Student, code: str) -> tuple[Answ
 
 
 def _key(assignment: Assignment, student: Student, code: str) -> bytes:
-    key, _ = _laid_out(assignment, student, code)
+    key, theirs = _laid_out(assignment, student, code)
+    for slot in theirs:
+        if slot.step == "splits":
+            slot.cell.set(slot.cell.value)  # picked from its dropdown, as the student will
     key.front.title.value = KEY_MARK + str(key.front.title.value)
     spare = {slot.cell for slot in key.slots if not slot.needed}
     _empty(key.sheets, spare, keeping={slot.cell for slot in key.slots if slot.needed})

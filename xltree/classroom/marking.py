@@ -75,13 +75,13 @@ class Marking:
         )
         return " and ".join(f"{name}: {answer}" for name, answer in turns) or "all records"
 
-    def _node(self, position: Position) -> _Grown:
+    def _node(self, position: Position, inherited: Tally | None = None) -> _Grown:
         depth = len(position.path)
         block, _ = self._named.pop(_key(position.path), (None, None))
         cells = block or next(own for own in self.form.blocks if len(own.naming) == depth)
         checker = self._checker(cells.sheet, depth + 1, self._describe(position), found=bool(block))
         first_mark = len(self.marks)
-        worked = Calculator(checker, self.assignment, position).block(cells)
+        worked = Calculator(checker, self.assignment, position).block(cells, inherited)
         slips = sum(mark.step == "counts" and not mark.right for mark in self.marks[first_mark:])
         choice = self._question(checker.typed(cells.choice))
         names = [own.name for own in self.assignment.questions]
@@ -130,7 +130,7 @@ class Marking:
             if child.stop or excused:
                 branches.append(self._stored(child.prediction) if leaf is None else leaf)
             else:
-                deeper = self._node(child)
+                deeper = self._node(child, worked.tallies[question][branch])
                 branches.append(deeper if named or leaf is None else leaf)
         return _Grown(position, question, worked.thresholds.get(question), branches)
 

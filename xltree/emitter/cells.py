@@ -167,7 +167,7 @@ class Sheet:
     strips: list[Strip] = field(default_factory=list)
     row_styles: dict[int, str] = field(default_factory=dict)
     highlights: list[tuple[Area, str, str]] = field(default_factory=list)  # where, when, and the style
-    dropdowns: list[tuple[Area, str, bool]] = field(default_factory=list)  # where, the list, and whether it binds
+    dropdowns: list[tuple[Area, str, str]] = field(default_factory=list)  # where, the list, and what else brings
     checks: list[Cell] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     widths: dict[int, float] = field(default_factory=dict)
@@ -175,6 +175,7 @@ class Sheet:
     block_starts: list[int] = field(default_factory=list)  # rows where a printed page may begin
     frozen: tuple[int, int] = (0, 0)
     least_width: float = 0
+    grid: bool = False
     row: int = 1  # the next free row
 
     def __post_init__(self) -> None:
@@ -220,9 +221,10 @@ class Sheet:
     def highlight(self, area: Area, condition: str, style: str) -> None:
         self.highlights.append((area, self.resolve(condition), style))
 
-    def offer(self, area: Area, choices: Area | Sequence[str], binding: bool = True) -> None:
+    def offer(self, area: Area, choices: Area | Sequence[str], otherwise: str = "stop") -> None:
+        """A dropdown. Anything else typed there brings a "stop", a "warning", or with "" nothing."""
         source = f"{choices:$}" if isinstance(choices, Area) else '"' + ",".join(choices) + '"'
-        self.dropdowns.append((area, self.resolve(source), binding))
+        self.dropdowns.append((area, self.resolve(source), otherwise))
 
     def chart(self, chart: Chart) -> None:
         self.charts.append(chart)

@@ -117,6 +117,10 @@ def _complete(sheet: Sheet, last: int) -> None:
     for cell in sheet:
         if cell.span == REST:
             cell.span = last - cell.column + 1
+    # Programs take a merged cell's frame from its first cell or from each of them.
+    for cell in [cell for cell in sheet if cell.span > 1 and "right" in look(cell.style).edges]:
+        for column in range(cell.column + 1, cell.column + cell.span):
+            sheet.cells.setdefault((cell.row, column), Cell(sheet, cell.row, column)).style = cell.style
     for area in check_areas(sheet):
         sheet.highlight(area, f'LEFT({Cell(sheet, area.top, area.left)},1)="{WARNING}"', "warning")
 

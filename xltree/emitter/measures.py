@@ -26,6 +26,21 @@ def squared_share(part: object, whole: object) -> str:
     return f"IF({part}=0,0,({part}/{whole})^2)"
 
 
+def _term(criterion: str, part: object, whole: object) -> str:
+    return squared_share(part, whole) if criterion == "gini" else entropy_term(part, whole)
+
+
+def _from_terms(criterion: str, terms: object, records: object) -> str:
+    return f"IF({records}=0,0,1-SUM({terms}))" if criterion == "gini" else f"SUM({terms})"
+
+
+def impurity_formula(criterion: str, counts: Sequence[object], records: object) -> str:
+    """The impurity without its steps, for tables that are not about those."""
+    if criterion == "error":
+        return f"IF({records}=0,0,1-MAX({','.join(map(format, counts))})/{records})"
+    return _from_terms(criterion, ",".join(_term(criterion, count, records) for count in counts), records)
+
+
 def first_largest(names: Area, values: Area) -> str:
     return f"{names:$}" if names.single else names.item(values.find(f"MAX({values})", ""))
 
@@ -124,24 +139,14 @@ class Measure:
             rule.set(Formula(f'IF({records}=0,"",{text})', shown))
             return GroupCells(sources, records, errors, names, rule=rule)
         terms = [
-            line.add(Formula(self.term(count, f"{records:$c}"), value), "term")
+            line.add(Formula(_term(self.criterion.name, count, f"{records:$c}"), value), "term")
             for count, value in zip(sources, group.terms)
         ]
-        impurity = line.add(Formula(self.from_terms(across(terms), records), group.impurity), "decimal")
+        impurity = line.add(
+            Formula(_from_terms(self.criterion.name, across(terms), records), group.impurity), "decimal"
+        )
         share_term = line.add(None, "term") if self.criterion.by_ratio else None
         return GroupCells(sources, records, impurity, names, share_term, terms)
-
-    def term(self, part: object, whole: object) -> str:
-        return squared_share(part, whole) if self.criterion.name == "gini" else entropy_term(part, whole)
-
-    def from_terms(self, terms: object, records: object) -> str:
-        return f"IF({records}=0,0,1-SUM({terms}))" if self.criterion.name == "gini" else f"SUM({terms})"
-
-    def in_one_cell(self, counts: Sequence[object], records: object) -> str:
-        """The impurity without its steps, for tables that are not about those."""
-        if self.counts_errors:
-            return f"IF({records}=0,0,1-MAX({','.join(map(format, counts))})/{records})"
-        return self.from_terms(",".join(self.term(count, records) for count in counts), records)
 
     def weighted(self, branches: Sequence[GroupCells], may_be_empty: bool) -> str:
         records, impurities = across([b.records for b in branches]), across([b.impurity for b in branches])

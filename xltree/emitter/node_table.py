@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from xltree.emitter.book import Book
 from xltree.emitter.cells import Area, Cell, Content, Formula, Line, Sheet, Value, across, literal
-from xltree.emitter.measures import GroupCells, set_formulas
+from xltree.emitter.measures import GroupCells, impurity_formula, set_formulas
 from xltree.planner.rules import Importance
 from xltree.planner.tree import Place, Tree
 from xltree.words import shorten
@@ -92,7 +92,7 @@ class NodeTable:
             formula = f"IF({group.records:$c}=0,{parent.shares[position]},{own})" if parent and live else own
             shares.append(line.add(derived(formula, count / evidence.records), "decimal" + style))
         if not measure.numeric:
-            formula = measure.in_one_cell(sources, group.records) if live else ""
+            formula = impurity_formula(measure.criterion.name, sources, group.records) if live else ""
             group.impurity = line.add(derived(formula, importance.impurity[place]), "decimal" + style)
         removed = line.add(None, "decimal" + style + measure.format)
         grown = book.nodes.get(place.node.serial)

@@ -69,7 +69,7 @@ def _case(book: Book, sheet: Sheet, model: Model, steps: list[Prepared], profile
         typed = line.add(None if column.missing[0] else first, "input left")
         values[column.name] = line.add(Formula(_reading(book, column, typed, profile), first), "left quiet")
         if not column.numeric:
-            sheet.offer(typed.area, profile.choices[column.name], binding=False)
+            sheet.offer(typed.area, profile.choices[column.name], otherwise="warning")
     for prepared, after in zip(steps, stages[1:]):
         if (name := prepared.step.column) in lines:
             formula = prepared.formula({own: f"{cell}" for own, cell in values.items()})

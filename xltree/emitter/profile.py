@@ -75,7 +75,7 @@ def _values(book: Book, sheet: Sheet, columns: list[Column], profile: Profile) -
             stored_cells.append(line.add(stored, "left"))
             counts.append(line.add(Formula(f"COUNTIF({strip},{stored_cells[-1]})", used), "count"))
         profile.choices[column.name], profile.totals[column.name] = across(stored_cells), f"SUM({across(counts)})"
-        data.sheet.offer(strip.area, across(stored_cells), binding=False)
+        data.sheet.offer(strip.area, across(stored_cells), otherwise="warning")
 
 
 def _stored(data: Records, column: Column) -> dict[str, Value]:

@@ -51,7 +51,7 @@ class Records:
         self.sheet, self.table, self.legends, self.spare = sheet, table, legends, spare
         self._header = sheet.line()
         self._names: list[str] = []
-        sheet.frozen = (self._header.row, 1)
+        sheet.frozen, sheet.grid = (self._header.row, 1), True
         first = table.columns[0]
         has_ids = first.name not in (*table.attribute_names, table.target_name) and _is_numbering(first)
         self.numbers = first.data if has_ids else np.arange(1.0, len(table) + 1)

@@ -24,9 +24,9 @@ def _after_address(value: Value | None, formula: str, style: int) -> str:
         return f"{start}>{tag}</c>" if tag else f"{start}/>"
     if not isinstance(value, str):
         return f"{start}>{tag}<v>{str(value).removesuffix('.0')}</v></c>"
-    if formula:
-        return f'{start} t="str">{tag}<v>{_escape(value)}</v></c>'
     space = ' xml:space="preserve"' if value != value.strip() else ""
+    if formula:
+        return f'{start} t="str">{tag}<v{space}>{_escape(value)}</v></c>'
     return f'{start} t="inlineStr"><is><t{space}>{_escape(value)}</t></is></c>'
 
 

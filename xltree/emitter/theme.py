@@ -23,6 +23,7 @@ class Look:
     indent: int = 0
     format: str = "General"
     wrap: bool = False
+    shrink: bool = False
     spill: bool = False  # may run on into the empty cells beside it, so it does not widen its column
     fold: bool = False  # a long heading takes two lines rather than widen its column
     room: float = 0  # the width to leave for what someone will type

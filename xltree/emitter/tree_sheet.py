@@ -99,14 +99,9 @@ class _Drawing:
         sheet.put(
             top + 2, left, counts if row.live else counts.value, f"{fill} centre" + " fixed" * (not row.live), _BOX
         )
-        for line in range(top, top + 3):
-            self._edge(line, left, "left")
-            # Programs take a merged cell's right edge from its first cell or from its last.
-            self._edge(line, left, "right")
-            self._edge(line, left + _BOX - 1, "right")
-        for column in range(left, left + _BOX):
-            self._edge(top, column, "top")
-            self._edge(top + 2, column, "bottom")
+        for line, sides in enumerate((["top"], [], ["bottom"]), top):
+            for side in ("left", "right", *sides):
+                self._edge(line, left, side)
         if box.level and place.branch:
             sheet.put(top - 1, left, shorten(place.branch.answer, 120), "centre italic quiet", _BOX)
         if box.children:

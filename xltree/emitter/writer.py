@@ -48,7 +48,9 @@ def write_workbook(sheets: Sequence[Sheet], stream: BinaryIO, properties: Mappin
 def _set_up(page: Any, sheet: Sheet, fit: Fit) -> None:
     for column, width in fit.widths.items():
         page.column_dimensions[column_letters(column)].width = round(width, 2)
-    page.sheet_view.showGridLines = bool(sheet.strips)
+    # Heights are worked out here, which spares the program measuring every row on opening.
+    page.sheet_format.customHeight = True
+    page.sheet_view.showGridLines = sheet.grid
     if any(sheet.frozen):
         page.freeze_panes = Cell(sheet, sheet.frozen[0] + 1, sheet.frozen[1] + 1).address
     merges = (Area(sheet, c.row, c.column, c.row, c.column + c.span - 1).address() for c in sheet if c.span > 1)
@@ -57,11 +59,14 @@ def _set_up(page: Any, sheet: Sheet, fit: Fit) -> None:
         appearance = look(style, base=False)
         font = Font(bold=appearance.bold or None, color=_colour(appearance.colour)) if appearance.colour else None
         fill = PatternFill(bgColor=_colour(appearance.fill)) if appearance.fill else None
-        rule = Rule("expression", formula=[condition], dxf=DifferentialStyle(font=font, fill=fill))
+        border = _border(appearance) if appearance.edges else None
+        rule = Rule("expression", formula=[condition], dxf=DifferentialStyle(font=font, fill=fill, border=border))
         page.conditional_formatting.add(area.address(), rule)
-    for area, source, binding in sheet.dropdowns:
-        dropdown = DataValidation("list", source, allow_blank=True, showErrorMessage=True, sqref=area.address())
-        dropdown.errorStyle = "stop" if binding else "warning"
+    for area, source, otherwise in sheet.dropdowns:
+        dropdown = DataValidation(
+            "list", source, allow_blank=True, showErrorMessage=bool(otherwise), sqref=area.address()
+        )
+        dropdown.errorStyle = "warning" if otherwise == "warning" else "stop"
         dropdown.error = "That is not in the list. Pick a value with the arrow beside the cell."
         page.add_data_validation(dropdown)
     for chart in sheet.charts:
@@ -81,14 +86,24 @@ def _colour(code: str) -> str:
     return "FF" + code
 
 
+def _border(appearance: Look) -> Border:
+    sides: dict[str, Any] = {edge: Side("thin", _colour(appearance.edge)) for edge in appearance.edges}
+    return Border(**sides)
+
+
 def apply_look(cell: Any, appearance: Look) -> None:
     colour = _colour(appearance.colour)
     cell.font = Font(appearance.font, appearance.size, appearance.bold, appearance.italic, color=colour, family=2)
     if appearance.fill:
         cell.fill = PatternFill("solid", _colour(appearance.fill))
-    sides: dict[str, Any] = {edge: Side("thin", _colour(appearance.edge)) for edge in appearance.edges}
-    cell.border = Border(**sides)
-    cell.alignment = Alignment(appearance.align or None, "center", wrap_text=appearance.wrap, indent=appearance.indent)
+    cell.border = _border(appearance)
+    cell.alignment = Alignment(
+        appearance.align or None,
+        "center",
+        wrap_text=appearance.wrap,
+        indent=appearance.indent,
+        shrink_to_fit=appearance.shrink or None,
+    )
     cell.number_format = appearance.format
 
 

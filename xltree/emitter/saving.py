@@ -1,0 +1,26 @@
+"""Putting a workbook on disk."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from xltree.emitter.cells import Sheet
+from xltree.emitter.seal import is_untouched
+from xltree.emitter.writer import write_workbook
+from xltree.errors import InputError
+from xltree.files import check_replaceable, replacing
+from xltree.progress import doing
+
+
+def check_output(output: str | Path | None, name: str, force: bool, inputs: Collection[Path]) -> Path:
+    """Where the workbook may go. Asked before the sheets are laid out, so that a refusal comes quickly."""
+    path = Path(output).expanduser() if output else Path("output", f"{name}.xlsx")
+    check_replaceable(path, force, is_untouched, inputs)
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(f"Cannot write {path}. A workbook's name ends in .xlsx.")
+    return path
+
+
+def save_workbook(sheets: Sequence[Sheet], path: Path) -> None:
+    doing("Writing the workbook")
+    with replacing(path) as stream:
+        write_workbook(sheets, stream)

@@ -1,0 +1,1 @@
+"""A workbook that regrows its own tree by formulas alone."""
