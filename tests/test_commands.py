@@ -18,7 +18,7 @@ BUILT = Path("output", "loan.xlsx")
 
 def test_build_writes_the_sheets_in_order(run):
     status, printed, notices = run("build", "loan")
-    assert status == 0 and "1.2  Income = Average  [No 1, Yes 3]  split on Marital status" in printed
+    assert status == 0 and "1.2  Income = Average  [No: 1, Yes: 3]  split on Marital status" in printed
     assert f"Wrote {BUILT}" in notices
     sheets = ["Summary", "Data", "Level 1", "Level 2", "Tree", "Rules", "Predict", "Evaluation"]
     assert openpyxl.load_workbook(BUILT).sheetnames == sheets

@@ -17,6 +17,7 @@ from xltree.recalculate import compare, stored_results
 
 SMALL = {"records": 15, "columns": 5, "values": 3, "classes": 2, "levels": 2, "splits": 2}
 MEDIUM = {"records": 60, "columns": 6, "values": 5, "classes": 3, "levels": 4, "splits": 20}
+SHEETS = {"Settings": 1, "Node": 4, "Predict": 6}
 CRITERIA = {"entropy": "entropy", "gain ratio": "gain-ratio", "Gini": "gini", "error": "error"}
 TARGET, CRITERION, MAX_DEPTH, MIN_SIZE, FIRST_COLUMN = "B6", "B7", "B8", "B9", 14
 
@@ -52,7 +53,7 @@ def changed(original, path, table=None, **sheets):
                 assert found
             return xml
 
-        rewrite_part(path, f"xl/worksheets/sheet{dict(Settings=1, Node=4, Predict=6)[name]}.xml", change)
+        rewrite_part(path, f"xl/worksheets/sheet{SHEETS[name]}.xml", change)
     return path
 
 

@@ -142,12 +142,51 @@ def test_arff_keeps_declared_values_in_their_order(read):
 @pytest.mark.parametrize(
     ("separator", "low", "high", "cut"),
     [(";", "1,5", "2,5", 2), (";", "1.000,5", "2.000,5", 1500.5), (",", '"1,000.5"', '"2,000.5"', 1500.5),
-     (",", '"$1,000"', '"$3,000"', 2000), (";", "1 000", "3 000", 2000), (",", "10%", "20%", 15),
+     (",", '"$1,000"', '"$3,000"', 2000), (";", "1 000", "3 000", 2000), (",", "10%", "20%", 0.15),
      (",", "−3", "1e1", 3.5)],
 )  # fmt: skip
 def test_numbers_as_people_write_them(read, separator, low, high, cut):
     tree = read(joined([["x", "y"], [low, "a"], [high, "b"], [low, "a"]], separator)).to_dict()["tree"]
     assert tree["children"][0]["branch"] == {"op": "<=", "value": cut}
+
+
+def test_a_unit_on_every_number_is_no_label(read):
+    tree = read(column(*(f"{income}K" for income in (60, 125, 70, 220, 75, 95))))
+    assert tree.to_dict()["tree"]["children"][0]["branch"] == {"op": "<=", "value": 85}
+
+
+FLATS = [["Area", "Place", "Rent"], *([str(30 + 7 * n), "pq"[n % 2], str(500 + 90 * n)] for n in range(12))]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        [*FLATS, ["822", "", "11940"]],
+        [*FLATS, ["Total", "", "11940"], ["Average", "", "995"]],
+        [*FLATS, [], ["68.5", "Mean", "995"], ["25", "Std dev", "324"]],
+        [*FLATS[:7], ["p Total", "", "4350"], *FLATS[7:], ["q Total", "", "7590"], ["Grand Total", "", "11940"]],
+    ],
+)
+def test_totals_and_statistics_are_no_records(read, table):
+    assert (
+        read(joined(table), algorithm="cart").to_dict()["tree"]
+        == read(joined(FLATS), algorithm="cart").to_dict()["tree"]
+    )
+
+
+def test_a_last_record_called_average_stays(read):
+    assert branches(read("Income,Default\nHigh,0\nLow,1\nHigh,0\nLow,1\nAverage,1\n"))["Average"] == 1
+
+
+def test_a_dataframes_types_are_kept():
+    frame = pandas.DataFrame({"code": pandas.Categorical([3, 1, 2, 3]), "y": [True, False, True, True]})
+    tree = xltree.tree(frame, positive=True, max_depth=frame["y"].sum())
+    assert list(branches(tree)) == ["3", "1", "2"]
+    assert tree.predict(frame)["Predicted"].equals(frame["y"].rename("Predicted"))
+    assert list(branches(xltree.tree(frame.assign(code=frame["code"].cat.as_ordered())))) == ["1", "2", "3"]
+    with pytest.warns(UserWarning) as caught:
+        tree.predict(pandas.DataFrame({"code": [4]}))
+    assert "code has '4', which no training record has" in str(caught[0].message)
 
 
 def test_an_ambiguous_number_is_not_guessed(read):
@@ -185,6 +224,11 @@ def test_identifiers(read):
     assert read(joined(table)).to_dict()["attributes"] == ["Weight"]
     assert read(joined(table), use="No,Name").to_dict()["attributes"] == ["No", "Name", "Weight"]
     assert read(joined([row[1::2] for row in table])).to_dict()["attributes"] == ["Name"]
+
+
+def test_a_saved_index_is_an_identifier_and_an_age_is_not(read):
+    table = [["", "Age", "y"], *([str(n * n % 17), str(20 + n), "ab"[n > 3]] for n in range(8))]
+    assert read(joined(table)).to_dict()["attributes"] == ["Age"]
 
 
 def test_repeated_and_empty_headings(read):

@@ -1,6 +1,7 @@
 """The Python API. Every option of the command line is a keyword here, with _ for -."""
 
 import re
+import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,7 @@ from xltree.planner.rules import leaf_rule
 from xltree.progress import doing
 from xltree.report import as_data, as_text
 from xltree.study import Study, make_study
+from xltree.table.spelling import raw_cell, tidy
 
 if TYPE_CHECKING:
     import pandas
@@ -43,11 +45,24 @@ class DecisionTree:
 
         from xltree.predictions import predict_columns
 
-        frame = pandas.DataFrame(predict_columns(self.study, new)[0])
+        columns, notices = predict_columns(self.study, new)
+        for notice in notices:
+            warnings.warn(notice, stacklevel=2)
+        columns["Predicted"] = list(map(self._as_given().get, columns["Predicted"], columns["Predicted"]))
+        frame = pandas.DataFrame(columns)
         if not isinstance(new, pandas.DataFrame):
             return frame
+        if len(frame) < len(new):
+            raise InputError("The DataFrame has rows with no value at all. Drop them with dropna(how='all').")
         added = frame.loc[:, "Predicted":].set_axis(new.index)
         return pandas.concat([new.drop(columns=added.columns, errors="ignore"), added], axis=1)
+
+    def _as_given(self) -> dict[str, Any]:
+        """The classes as a source DataFrame holds them, so that predictions equal its numbers or booleans."""
+        source, name = self.study.lesson.data, self.study.model.problem.table.target_name
+        columns = source.items() if hasattr(source, "columns") else ()
+        values = (value for key, column in columns if tidy(str(key)) == name for value in column.dropna().unique())
+        return {tidy(raw_cell(value)): value for value in values if not isinstance(value, str)}
 
     def save_picture(self, path: str | Path, *, force: bool = False) -> None:
         """Draw the tree as .svg or .png."""

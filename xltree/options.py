@@ -1,8 +1,9 @@
 """Every option, declared once for the command line, lesson files and Python."""
 
 import math
+import numbers
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -12,7 +13,7 @@ Parser = Callable[[Any], Any]
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if not isinstance(value, str | numbers.Real) and type(value).__name__ != "bool":
         raise ValueError("a name or a number")
     return str(value).strip()
 
@@ -24,7 +25,7 @@ def _flag(value: Any) -> bool:
 
 
 def _names(value: Any) -> tuple[str, ...]:
-    return tuple(map(_text, value if isinstance(value, list | tuple) else [value]))
+    return tuple(map(_text, value if isinstance(value, Iterable) and not isinstance(value, str) else [value]))
 
 
 def _pairs(value: Any) -> dict[str, str]:
@@ -73,7 +74,9 @@ def _records(value: Any) -> Any:
     """A share of the table, or the file or DataFrame that holds other records."""
     if isinstance(value, os.PathLike) or hasattr(value, "columns"):
         return value
-    if math.isnan(_float(value)):
+    if _text(value).endswith("%"):
+        value = _float(value[:-1]) / 100
+    elif math.isnan(_float(value)):
         return _text(value)
     if not 0 < _float(value) < 1:
         raise ValueError("a file, or a fraction between 0 and 1 such as 0.3")
@@ -155,7 +158,7 @@ class Options:
     practice: bool = _option("Assigning", False, _flag, "", "add instant marks and hints; not for grading")
 
     records: int | None = _option("Capacity", None, _whole(2), "N", "room for records (default: 500)")
-    columns: int | None = _option("Capacity", None, _whole(2), "N", "room for columns, the class included (default: 12)")
+    columns: int | None = _option("Capacity", None, _whole(2), "N", "room for columns, with the class (default: 12)")
     values: int | None = _option("Capacity", None, _whole(3), "N", "room for each attribute's values (default: 8)")
     classes: int | None = _option("Capacity", None, _whole(2), "N", "room for classes (default: 4)")
     splits: int | None = _option("Capacity", None, _whole(1), "N", "room for splits on one level (default: 24)")

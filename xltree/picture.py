@@ -1,6 +1,7 @@
 """The tree as a picture, for slides and notebooks."""
 
 import io
+import textwrap
 import warnings
 from typing import Any
 
@@ -17,16 +18,21 @@ from xltree.planner.tree import Tree
 from xltree.words import shorten
 
 _MOST_LEAVES = 64
-_INCHES_A_LETTER, _INCHES_A_LEVEL = 0.085, 1.25
+_INCHES_A_LETTER, _INCHES_A_LEVEL = 0.08, 1.4
 
 
 def draw(tree: Tree, kind: str) -> bytes:
     """`kind` is svg or png. A node whose branches do not fit says how many leaves lie under it."""
+    if len(tree.root.children) > _MOST_LEAVES:
+        raise InputError(
+            f"The first split has {len(tree.root.children)} branches, and a picture holds {_MOST_LEAVES}. "
+            f"Leave {tree.root.column.name} out with --ignore, or use --algorithm cart."
+        )
     part = whole(tree, _MOST_LEAVES)
     boxes = part.top.walk()
     texts = {box: _lines(box) for box in boxes}
-    answers = {box: shorten(box.place.branch.answer, 32) for box in boxes if box.place.branch}
-    every = [*answers.values(), *(line for lines in texts.values() for line in lines)]
+    answers = {box: _folded(box.place.branch.answer) for box in boxes if box.place.branch}
+    every = "\n".join([*answers.values(), *(line for lines in texts.values() for line in lines)]).splitlines()
     slot, levels = _INCHES_A_LETTER * max(map(text_width, every)) + 0.4, boxes[-1].level + 1
     # Labels are never read as mathematics, and stay text in an SVG.
     settings: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "xltree", "font.size": 10}
@@ -55,10 +61,17 @@ def draw(tree: Tree, kind: str) -> bytes:
     return picture.getvalue()
 
 
+def _folded(text: str) -> str:
+    return textwrap.fill(shorten(text, 40), 20, max_lines=2, placeholder="…")
+
+
 def _lines(box: Box) -> list[str]:
     place, tally = box.place, box.place.node.tally
     counts = [f"{shorten(label, 16)}: {count}" for label, count in zip(place.table.target.labels, tally.counts)]
-    lines = [shorten(caption(place), 32), " · ".join(counts) if 0 < len(counts) <= 4 else f"n = {tally.records}"]
+    lines = [
+        _folded(caption(place)),
+        " · ".join(counts) if 0 < len(counts) <= 4 and len("".join(counts)) < 34 else f"n = {tally.records}",
+    ]
     return lines + [f"… {sum(not own.children for own in place.walk()):,} leaves"] * box.is_cut_off
 
 

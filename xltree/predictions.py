@@ -9,8 +9,8 @@ import numpy as np
 
 from xltree.planner.evaluation import class_shares
 from xltree.study import Study
-from xltree.table.load import load_like
 from xltree.table.numbers import is_number
+from xltree.table.others import load_like
 from xltree.table.spelling import distinct_names
 from xltree.words import number, plural
 

@@ -84,9 +84,11 @@ def stored_values(path: Path) -> dict[tuple[str, str], Any]:
 
 
 def stored_results(path: Path) -> dict[tuple[str, str], Any]:
-    """The stored value of each formula."""
+    """The stored value of each formula, but for sheets that store none, as a live workbook's machinery does not."""
     values = stored_values(path)
-    return {key: values.get(key) for key, cell in _cells(path, results=False) if cell.data_type == "f"}
+    results = {key: values.get(key) for key, cell in _cells(path, results=False) if cell.data_type == "f"}
+    storing = {sheet for (sheet, _), value in results.items() if value is not None}
+    return {key: value for key, value in results.items() if key[0] in storing or not storing}
 
 
 def compare(stored: Values, recalculated: Values) -> Verification:

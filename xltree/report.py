@@ -19,7 +19,9 @@ def as_text(study: Study) -> str:
     for place in tree.root.walk():
         tally = place.node.tally
         outcome = place.prediction if isinstance(place.prediction, str) else rounded(place.prediction)
-        counts = ", ".join(f"{label} {count}" for label, count in zip(target.labels, tally.counts))
+        counts = ", ".join(
+            f"{label}: {n}" for label, n in zip(target.labels, tally.counts) if n or len(target.labels) < 5
+        )
         ending = f"split on {place.column.name}" if place.node.split else f"-> {outcome}"
         lines.append(
             f"{'  ' * place.depth}{place.id}  {place.branch or 'all records'}  [{counts or tally.records}]  {ending}"

@@ -14,8 +14,9 @@ from xltree.planner.model import Model, fit
 from xltree.planner.sampling import hold_out
 from xltree.planner.simplify import Simplified, simplify
 from xltree.progress import doing
-from xltree.table.load import load_like, load_table
+from xltree.table.load import load_table
 from xltree.table.model import Table
+from xltree.table.others import load_like
 from xltree.words import plural
 
 

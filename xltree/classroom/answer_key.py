@@ -1,4 +1,4 @@
-"""Lays out the answer key. Its shape is the same whichever attribute wins, so the worksheet is the same cells emptied."""
+"""Lays out the answer key, in one shape whichever attribute wins. The worksheet is the same cells, emptied."""
 
 import math
 from dataclasses import dataclass, field, replace
@@ -85,7 +85,7 @@ class AnswerKey:
         question = self.assignment.questions[at]
         column = self.assignment.table.attributes[question.split.attribute]
         if question.numeric:
-            return [LOW, HIGH, MISSING_TEXT][: question.split.branches]
+            return [*(LOW, HIGH, MISSING_TEXT)[: question.split.branches]]
         return ["yes", "no"] if question.split.sides else [self.data.legends[column.name][own] for own in column.labels]
 
     def _member(self, depth: int, number: int, position: Position) -> Strip | None:
@@ -125,12 +125,12 @@ class AnswerKey:
         questions, addresses, factors = self.assignment.questions, [], []
         for step in range(depth):
             turn = position.path[step] if position.path else None
-            contents = {
-                "Attribute": turn and questions[turn.question].name,
-                "Branch": turn and self.answers[turn.question][turn.branch],
+            contents: dict[str, Content] = {
+                "Attribute": questions[turn.question].name if turn else None,
+                "Branch": self.answers[turn.question][turn.branch] if turn else None,
             }
             if any(own.numeric for own in questions):
-                contents["Threshold, if a number"] = turn and turn.threshold
+                contents["Threshold, if a number"] = turn.threshold if turn else None
             cells = []
             for name, content in contents.items():
                 line = sheet.line()

@@ -27,8 +27,8 @@ from xltree.lesson_files import TEMPLATES
 from xltree.options import Options
 from xltree.progress import steps
 from xltree.study import Study, make_study
-from xltree.table.load import load_as_typed
 from xltree.table.model import Table
+from xltree.table.others import load_as_typed
 from xltree.table.spelling import find_name, find_names, match_name, tidy
 from xltree.words import plural
 
@@ -57,7 +57,8 @@ def assign(source: Any, output: str | Path, roster: Any = None, *, force: bool =
     taken = {signature(assignment.table), *(signature(own.table) for own in students.values())}
     # A built-in lesson's solution is public.
     varied = roster is not None or (study.lesson.path is not None and study.lesson.path.parent == TEMPLATES)
-    files, contents, digest = file_names([*students, *new]), {}, assignment.digest
+    files, digest = file_names([*students, *new]), assignment.digest
+    contents: dict[Path, bytes] = {}
     blank, form = blank_worksheet(assignment, Student("-", "", assignment.table), "-")
     if earlier and new and earlier.form != form:
         raise FileError(f"{folder} was laid out by another version of xltree. Put the new students in a new folder.")

@@ -139,7 +139,7 @@ def worksheet_code(digest: str, student: str) -> str:
 
 
 def file_names(ids: list[str]) -> dict[str, str]:
-    """A file name for each id that is safe everywhere, and distinct where capitals are ignored. Earlier ids keep theirs."""
+    """Names that are safe everywhere, and distinct where capitals are ignored. Earlier ids keep theirs."""
     names: dict[str, str] = {}
     taken = set()
     for student in ids:

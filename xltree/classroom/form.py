@@ -1,6 +1,6 @@
 """Where each answer stands in a worksheet. It is the same for every student, and is stored for grading."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from xltree.emitter.cells import Value
@@ -68,10 +68,10 @@ class Form:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Form":
-        def part(own: dict[str, Any]) -> Part:
-            return Part(**own | {"rows": [Row(**row) for row in own["rows"]]})
+        def part(own: Any) -> Part:
+            return replace(Part(**own), rows=[Row(**row) for row in own["rows"]])
 
-        def block(own: dict[str, Any]) -> Block:
-            return Block(**own | {"before": Row(**own["before"]), "parts": list(map(part, own["parts"]))})
+        def block(own: Any) -> Block:
+            return replace(Block(**own), before=Row(**own["before"]), parts=list(map(part, own["parts"])))
 
-        return cls(**data | {"blocks": list(map(block, data["blocks"]))})
+        return replace(cls(**data), blocks=list(map(block, data["blocks"])))

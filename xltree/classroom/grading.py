@@ -172,7 +172,7 @@ def _by_student(assignment: Assignment, results: list[_Result]) -> list[_Result]
     """One result for each student, then one for each file that belongs to nobody."""
     roster = {own.id: own for own in assignment.students if own.id != NOBODY}
     found: defaultdict[str, list[_Result]] = defaultdict(list, {own: [] for own in roster})
-    unclaimed = []
+    unclaimed: list[_Result] = []
     for result in results:
         (found[result.id] if result.id else unclaimed).append(result)
     for result in list(unclaimed):

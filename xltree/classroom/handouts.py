@@ -121,7 +121,10 @@ def _practice_marks(key: AnswerKey, theirs: list[Slot]) -> list[Sheet]:
         for slot in sorted(slots, key=lambda own: -own.cell.column):
             cell, right = slot.cell, copies[sheet].cells[row, slot.cell.column]
             differs = f"IF(ISNUMBER({cell})*ISNUMBER({right}),ABS({cell}-{right})>0.005,{cell}<>{right})"
-            formula = f'IF(IF({cell}="",FALSE,IFERROR({differs},TRUE)),{literal(f"✗ {cell.address}: {_HINTS[slot.step]}")},{formula})'
+            formula = (
+                f'IF(IF({cell}="",FALSE,IFERROR({differs},TRUE)),'
+                f"{literal(f'✗ {cell.address}: {_HINTS[slot.step]}')},{formula})"
+            )
         filled = f"COUNTA({','.join(format(slot.cell) for slot in slots)})"
         content: Content = Formula(f'IF({filled}=0,"",{formula})', "")
         mark = sheet.put(row, columns[sheet], content, "check indent")

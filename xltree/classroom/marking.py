@@ -47,7 +47,8 @@ class Marking:
                 self._named.setdefault(_key(path), (block, path))
         grown = self._node(exercise.root)
         self.remarks += (
-            f"The block at {block.sheet}!{block.naming[0][0]} names a node that is not split in this tree, so it was not marked."
+            f"The block at {block.sheet}!{block.naming[0][0]} names a node "
+            "that is not split in this tree, so it was not marked."
             for block, _ in self._named.values()
         )
         if assignment.test:

@@ -134,7 +134,8 @@ def _xlsx_formulas(archive: zipfile.ZipFile, sheets: Collection[str]) -> Iterato
     for sheet, part in sheet_parts(archive).items():
         if sheet not in sheets:
             continue
-        xml, shared = archive.read(part), {}
+        xml = archive.read(part)
+        shared: dict[str | None, str] = {}
         if FAR_CELL.search(xml):
             raise Unreadable(OVERSIZED, f"{sheet} has cells far outside the worksheet")
         for cell in ElementTree.fromstring(xml).iterfind(".//{*}c"):

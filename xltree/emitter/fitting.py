@@ -14,7 +14,7 @@ _NARROWEST, _WIDEST, _PADDING = 6.5, 42.0, 1.8
 _LINE_POINTS, _TALLEST = 15.0, 409.0
 # A page's printable width in characters and height in points, on whichever is smaller of A4 and Letter.
 _PORTRAIT, _LANDSCAPE = (96.0, 690.0), (130.0, 490.0)
-_SMALLEST_PRINT = 0.55
+_SMALLEST_PRINT = 0.42
 _WARNING_WIDTH, _FOLD_FROM = 56, 19
 
 
@@ -42,7 +42,7 @@ def _shown(value: Value, number_format: str) -> str:
     words = "".join(re.findall('"([^"]*)"', number_format.split(";")[0]))
     if digits := re.search(r"0(?:\.(0+))?(%|E)?", re.sub('"[^"]*"', "", number_format)):
         kind = {"%": "%", "E": "E", None: "f"}[digits[2]]
-        return words + f"{value:.{len(digits[1] or '')}{kind}}"
+        return words + f"{value:{',' * (',' in number_format)}.{len(digits[1] or '')}{kind}}"
     return words + f"{value:.10g}"
 
 

@@ -82,6 +82,7 @@ class Measure:
         self.gain_heading = "Reduction" if self.numeric else "Gain"
         # Three decimals would show a small target's variances as 0.000.
         self.format = f"|0.{'0' * min(20, 2 - math.floor(math.log10(spread)))}" if 0 < spread < 0.1 else ""
+        self.format = "|#,##0.000" if spread > 1e4 else self.format
 
     def headings(self, line: Line) -> list[Cell]:
         """Head a group's columns, and give the cells that name the classes."""

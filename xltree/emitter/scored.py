@@ -118,6 +118,7 @@ def write_curves(
     """The charts, then the leaves, then each side's points, from which the charts and `areas` read."""
     sheet.block("ROC and gains curves")
     top = sheet.row + 1
+    sheet.block_starts.append(top + 18)
     sheet.skip(38)
     training.write_leaves(sheet)
     most = max(len(np.unique(column)) for column in class_shares(nodes.tree).T)

@@ -1,12 +1,13 @@
 """Tree: the drawing, made of cells and their borders."""
 
+from dataclasses import replace
+
 from xltree.emitter.book import Book
 from xltree.emitter.cells import WARNING, Area, Cell, Content, Formula, Sheet, across, literal
 from xltree.emitter.fitting import text_width
 from xltree.emitter.node_table import NodeRow, NodeTable
 from xltree.emitter.theme import class_style
 from xltree.planner.drawing import Box, Part, caption, parts
-from xltree.planner.splits import describe
 from xltree.planner.tree import Place
 from xltree.words import shorten
 
@@ -51,8 +52,8 @@ def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
     if book.measure.numeric:
         return Formula(f'"n = "&{group.records}', f"n = {tally.records}")
     if len(tally.counts) > _MOST_CLASSES_LISTED:
-        text = f'MAX({across(group.sources)})&" of "&{group.records}&" in the largest class"'
-        return Formula(text, f"{max(tally.counts)} of {tally.records} in the largest class")
+        text = f'{row.prediction}&": "&MAX({across(group.sources)})&" of "&{group.records}'
+        return Formula(text, f"{row.prediction.value}: {max(tally.counts)} of {tally.records}")
     labels = [" · " * bool(position) + shorten(label, 24) + " " for position, label in enumerate(book.measure.classes)]
     # After a class that ends in a digit, a colon keeps the count apart from it.
     labels = [
@@ -71,7 +72,9 @@ class _Drawing:
     def draw(self, part: Part, position: int) -> None:
         sheet, place = self.sheet, part.top.place
         if position:
-            title = f"Part {position}: node {place.id}, {describe(place.path)}"
+            title = f"Part {position}: node {place.id}"
+            if place.branch:
+                title += f", {replace(place.branch, attribute=shorten(place.branch.attribute, 24))}"
             if len(part.top.children) < len(place.children):
                 first, last = (part.top.children[end].place.id for end in (0, -1))
                 title = f"Part {position}: node {place.id}, branches {first} to {last}"
@@ -103,7 +106,7 @@ class _Drawing:
             for side in ("left", "right", *sides):
                 self._edge(line, left, side)
         if box.level and place.branch:
-            sheet.put(top - 1, left, shorten(place.branch.answer, 120), "centre italic quiet", _BOX)
+            sheet.put(top - 1, left, shorten(place.branch.answer, 56), "centre italic quiet", _BOX)
         if box.children:
             self._connect(box, top + 3)
         elif place.children:

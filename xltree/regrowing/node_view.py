@@ -80,11 +80,17 @@ class NodeView:
         path = nodes.pick("Path", node)
         work(
             title,
-            f'IF({node}=0,"There is no such node to show",{nodes.pick("Name", node)}&": "&IF({path}="","all records",{path}))',
+            (
+                f'IF({node}=0,"There is no such node to show",{nodes.pick("Name", node)}&'
+                f'": "&IF({path}="","all records",{path}))'
+            ),
             "Node 1: all records",
         )
         best, used = (names.pick("Name", slots.pick(name, self.slot)) for name in ("Best", "Column"))
-        leaf = f'"A leaf, because "&{nodes.pick("Why leaf", node)}&". It predicts "&{self.views.class_name(nodes.pick("Class", node))}&"."'
+        leaf = (
+            f'"A leaf, because "&{nodes.pick("Why leaf", node)}&". It predicts "&'
+            f'{self.views.class_name(nodes.pick("Class", node))}&"."'
+        )
         split = f'"The best split is "&{best}&IF({best}={used},".",", but Settings overrides it with "&{used}&".")'
         if self.root.node.stop:
             words = f"A leaf, because {_REASONS[self.root.node.stop]}. It predicts {self.root.prediction}."
@@ -143,13 +149,19 @@ class NodeView:
                 f'IF(OR({idle},{code}>={self.views.reading.class_count:$}),"",{count(code)})',
                 values[code] if code < len(values) else "",
             ).style = "count"
-            own = f"IF({criterion}<3,{entropy_term(cell, f'{records:$c}')},IF({criterion}=3,{squared_share(cell, f'{records:$c}')},{cell}/MAX(1,{records:$c})))"
+            own = (
+                f"IF({criterion}<3,{entropy_term(cell, f'{records:$c}')},IF({criterion}=3,"
+                f"{squared_share(cell, f'{records:$c}')},{cell}/MAX(1,{records:$c})))"
+            )
             work(term, f'IF({cell}="","",{own})', shares[code] if code < len(shares) else "").style = "term"
         work(
             records, f'IF({idle},"",SUM({table.along("Count", row)}))', group.tally.records if group else ""
         ).style = "count"
         every = table.along("Term", row)
-        measure = f'IF({idle},"",IF({records}=0,0,IF({criterion}<3,SUM({every}),1-IF({criterion}=3,SUM({every}),MAX({every})))))'
+        measure = (
+            f'IF({idle},"",IF({records}=0,0,IF({criterion}<3,SUM({every}),'
+            f"1-IF({criterion}=3,SUM({every}),MAX({every})))))"
+        )
         work(table.cell("Measure", row), measure, group.impurity if group else "").style = "decimal"
 
     def _branch(self, position: int, candidate: Candidate | None, branch: int, group: Group | None) -> None:
@@ -168,13 +180,16 @@ class NodeView:
         by_ratio, info, gain = f"{self.growing.criterion}=2", table.cell("Split info", row), table.cell("Gain", row)
         winner = next((own for own in self.candidates if own.entry and own.entry.top), None)
         is_ratio = self.problem.criterion.by_ratio
-        mark = f'IF({column}={self.growing.slots.pick("Best", self.slot)},"✓",IF({counts.pick("Score", source)}="","cannot split",""))'
+        mark = (
+            f'IF({column}={self.growing.slots.pick("Best", self.slot)},"✓",'
+            f'IF({counts.pick("Score", source)}="","cannot split",""))'
+        )
         scores: dict[str, tuple[str, Value | None, str]] = {
-            "Attribute": (facts.pick("Name", column), candidate and self._name(candidate), "bold"),
-            "Impurity": (counts.pick("Weighted", source), trial and trial.impurity, "score"),
+            "Attribute": (facts.pick("Name", column), self._name(candidate) if candidate else "", "bold"),
+            "Impurity": (counts.pick("Weighted", source), trial.impurity if trial else "", "score"),
             "Gain": (
                 f"MAX(0,{table.cell('Measure', 0):$}-{table.cell('Impurity', row)})",
-                trial and trial.gain,
+                trial.gain if trial else "",
                 "score",
             ),
             "Split info": (

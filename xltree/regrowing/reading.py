@@ -54,7 +54,7 @@ class Reading:
             "A row for each row of Data: its cells tidied, keys that match exactly, codes, and its node on each level.",
         )
         each = [(name, capacity.columns) for name in ("Cell", "Key", "First", "Code")]
-        walk = [("Node", capacity.levels), ("Slot", capacity.levels), "Leaf", "Predicted"]
+        walk: list[str | tuple[str, int]] = [("Node", capacity.levels), ("Slot", capacity.levels), "Leaf", "Predicted"]
         self.records = Columns(
             rows, capacity.records, ["No.", "Counts", "Class", "Codes", "Pattern", "Pattern²", *walk, *each]
         )
@@ -85,7 +85,10 @@ class Reading:
 
     def column_named(self, cell: object) -> str:
         """0 for no column. MATCH would take ? and * in a name for wildcards."""
-        return f"SUMPRODUCT(({self.columns.down('Name'):$}={as_text(cell)})*({self.columns.down('Filled'):$}>0)*{self.columns.down('No.'):$})"
+        return (
+            f"SUMPRODUCT(({self.columns.down('Name'):$}="
+            f"{as_text(cell)})*({self.columns.down('Filled'):$}>0)*{self.columns.down('No.'):$})"
+        )
 
     def _cells(self, column: int) -> None:
         records, facts = self.records, self.columns
@@ -138,13 +141,22 @@ class Reading:
         work(own["Candidate"], f'IF(OR({known}=0,{is_class},{role}="{IGNORE}"),0,1)')
         distinct = f"({different}-({gaps}>0))"
         whole_run = f"AND(MAX({keys})-MIN({keys})={known}-1,SUM({keys})={known}*(MIN({keys})+MAX({keys}))/2)"
-        in_order = f"SUMPRODUCT({keys},{records.down('No.')})=SUMPRODUCT({records.down('Counts')},{records.down('No.')},{records.down('No.')}+MIN({keys})-1)"
+        in_order = (
+            f"SUMPRODUCT({keys},{records.down('No.')})=SUMPRODUCT({records.down('Counts')},"
+            f"{records.down('No.')},{records.down('No.')}+MIN({keys})-1)"
+        )
         is_named = f'UPPER(RIGHT(" "&{own["Name"]},3))=" ID"'
-        running = f"AND({known}>=3,{distinct}={known},OR({is_named},AND({whole_run},OR({in_order},AND({known}>=6,MIN({keys})<=1)))))"
+        running = (
+            f"AND({known}>=3,{distinct}={known},OR({is_named},AND({whole_run},"
+            f"OR({in_order},AND({known}>=6,MIN({keys})<=1)))))"
+        )
         looks = f"IF({own['Is number']}=1,{running},AND({known}>=6,{distinct}>=0.9*{known}))"
         work(own["Identifier"], f'IF(AND({own["Candidate"]}=1,OR({role}="",{role}="{AUTOMATIC}")),IF({looks},1,0),0)')
         candidates, identifiers = (f"{facts.down(name):$}" for name in ("Candidate", "Identifier"))
-        is_all_there_is = f"AND(SUM({candidates})=SUM({identifiers}),SUM({facts.down('Candidate', rows=range(column, facts.rows))})=1)"
+        is_all_there_is = (
+            f"AND(SUM({candidates})=SUM({identifiers}),"
+            f"SUM({facts.down('Candidate', rows=range(column, facts.rows))})=1)"
+        )
         work(own["Used"], f"IF(OR({own['Identifier']}=0,{is_all_there_is}),{own['Candidate']},0)")
         statistic = f'ROUND(IF({cut_at}="median",MEDIAN({keys}),AVERAGE({keys})),{CUT_DECIMALS})'
         work(own["Cut"], f'IF({own["Is number"]}=0,"",IF(ISNUMBER({cut_at}),{cut_at},{statistic}))')

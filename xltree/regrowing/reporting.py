@@ -1,4 +1,4 @@
-"""What Settings reports back: how each column is taken, what came of each override, and whether all is within limits."""
+"""What Settings reports back: how each column is taken, what came of each override, and the limits."""
 
 from xltree.emitter.cells import WARNING, Cell, literal
 from xltree.regrowing.growing import Growing
@@ -65,8 +65,14 @@ def _overrides(growing: Growing, start: Start) -> None:
 
     def outcome(row: int) -> str:
         asks = nodes.pick("Asks", nodes.down("Name").find(keys.cell("Node", row)))
-        applied = f'IF({asks}={keys.cell("Column", row)},"✓ Applied","✗ Not applied: it cannot divide the node, or a row above decides it")'
-        found = f'IFERROR(IF({asks}=0,"✗ Not applied: the node is a leaf",{applied}),"✗ Not applied: there is no such node")'
+        applied = (
+            f'IF({asks}={keys.cell("Column", row)},"✓ Applied","✗ Not applied: '
+            'it cannot divide the node, or a row above decides it")'
+        )
+        found = (
+            f'IFERROR(IF({asks}=0,"✗ Not applied: the node is a leaf",'
+            f'{applied}),"✗ Not applied: there is no such node")'
+        )
         return f'IF(OR({shown.cell("Node", row)}="",{shown.cell("Split on", row)}=""),"",{found})'
 
     shown.fill("Outcome", outcome, values=["✓ Applied"] * len(start.overrides), style="check nowrap spill indent")
@@ -102,11 +108,15 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
     too_many = {c: f"{fact('Branches', c)}>{capacity.values}" for c in every}
     stray = {
         c: f"AND({fact('Candidate', c)}=1,{fact('Is number', c)}=0,{fact('Numbers', c)}>=0.8*{fact('Known', c)},"
-        f'{fact("Numbers", c)}<{fact("Known", c)},{fact("Different", c)}>5,{settings.columns.cell("Use", c)}="automatic")'
+        f"{fact('Numbers', c)}<{fact('Known', c)},{fact('Different', c)}>5,"
+        f'{settings.columns.cell("Use", c)}="automatic")'
         for c in every
     }
     by_case = {
-        c: f'AND({in_play(c)},{fact("Different", c)}-({fact("Known", c)}<{reading.count})=1,COUNTIF({records.down("First", c)},"case")>0)'
+        c: (
+            f"AND({in_play(c)},{fact('Different', c)}-({fact('Known', c)}<{reading.count})="
+            f'1,COUNTIF({records.down("First", c)},"case")>0)'
+        )
         for c in every
     }
     cuts = [settings.columns.cell("Cut numbers at", column) for column in every]
@@ -177,7 +187,8 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
                 (
                     f"OR({crowded})",
                     literal(
-                        f"The tree goes beyond the limit of {capacity.splits} splits on a level. Lower the maximum depth."
+                        f"The tree goes beyond the limit of {capacity.splits} "
+                        "splits on a level. Lower the maximum depth."
                     ),
                 )
             ],

@@ -44,7 +44,10 @@ class Columns:
         """A formula for the cell at a position, counted from 1, that another formula gives."""
         if number is None:
             return self.down(name).item(row)
-        return f"INDEX({across(self.heads[name])._replace(top=self.top, bottom=self.top + self.rows - 1):$},{row},{number})"
+        return (
+            f"INDEX({across(self.heads[name])._replace(top=self.top, bottom=self.top + self.rows - 1):$},"
+            f"{row},{number})"
+        )
 
     def fill(
         self,

@@ -144,10 +144,16 @@ class Views:
 
     def sentence(self, node: object) -> str:
         path, target = self.nodes.pick("Path", node), self.reading.columns.pick("Name", f"{self.reading.target:$}")
-        return f'IF({path}="","ALWAYS ","IF "&{path}&" THEN ")&{target}&" = "&{self.class_name(self.nodes.pick("Class", node))}'
+        return (
+            f'IF({path}="","ALWAYS ","IF "&{path}&" THEN ")&{target}&" = "&'
+            f"{self.class_name(self.nodes.pick('Class', node))}"
+        )
 
     def sentence_value(self, place: Place) -> str:
-        return f"{f'IF {self.path(place)} THEN' if place.parent else 'ALWAYS'} {self.start.table.target_name} = {place.prediction}"
+        return (
+            f"{f'IF {self.path(place)} THEN' if place.parent else 'ALWAYS'} "
+            f"{self.start.table.target_name} = {place.prediction}"
+        )
 
     def rules(self) -> Sheet:
         sheet = self.open("Rules", "Rules", "Each path from the root to a leaf, read as a sentence.")

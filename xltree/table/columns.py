@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from xltree.table import limits
 from xltree.table.grid import Raw
 from xltree.table.locate import Located
 from xltree.table.model import MISSING, Array, Column, first_seen
-from xltree.table.numbers import MARKS, parse_numbers, signs
+from xltree.table.numbers import MARKS, common_unit, parse_numbers, signs
 from xltree.table.spelling import MISSING_MARKS, fold, tidy
 from xltree.words import listing, number, shorten
 
@@ -29,7 +30,7 @@ class RawColumn:
     name: str
     values: list[Raw]
     codes: Array
-    declared: tuple[str, ...]
+    declared: tuple[str, ...] | None
 
     @classmethod
     def of(cls, found: Located, name: str) -> "RawColumn":
@@ -46,9 +47,19 @@ class RawColumn:
         return np.array([value not in marks for value in self.values])
 
     @cached_property
+    def _known_values(self) -> list[Raw]:
+        return list(compress(self.values, self.known.tolist()))
+
+    @cached_property
+    def unit(self) -> tuple[str, str]:
+        return common_unit(self._known_values)
+
+    @cached_property
     def readings(self) -> dict[str, Array]:
         """The values as numbers under each decimal mark."""
-        known = [value for value, is_known in zip(self.values, self.known.tolist()) if is_known]
+        known = self._known_values
+        if any(self.unit):
+            known = [str(value).removeprefix(self.unit[0]).removesuffix(self.unit[1]) for value in known]
         has_comma = any("," in value for value in known if isinstance(value, str))
         readings = {mark: np.full(len(self.values), np.nan) for mark in MARKS.values()}
         readings["."][self.known] = parse_numbers(known, ".")
@@ -76,7 +87,7 @@ class Typist:
 
     def typed(self, name: str) -> Column:
         raw = self.raw[name]
-        if raw.declared:
+        if raw.declared is not None:
             return self.labels(name)
         if raw.marks:
             return self.numbers(name)
@@ -94,7 +105,7 @@ class Typist:
     def numbers(self, name: str) -> Column:
         raw = self.raw[name]
         if raw.known.any() and not raw.marks:
-            self._refuse_stray(raw, "")
+            self._refuse_stray(raw, " The whole column must hold numbers here.")
         mark = self._mark(raw)
         values = raw.readings[mark]
         if np.any(too_large := np.abs(values) >= limits.MAX_MAGNITUDE):
@@ -103,6 +114,8 @@ class Typist:
             raise InputError(f"The column {name} mixes {listing(sorted(units))}. Write its numbers in one unit.")
         if units == {"%"} and not all("%" in str(value) for value, known in zip(raw.values, raw.known) if known):
             raise InputError(f"The column {name} has % on some numbers only. Write them all alike.")
+        if any(raw.unit):
+            self.notices.append(f"{name} was read as numbers, without its unit, {''.join(raw.unit).strip()}.")
         if mark == "," and "." not in raw.marks:
             self.notices.append(f"{name} was read with decimal commas.")
         return Column(name, values[raw.codes])
@@ -110,13 +123,14 @@ class Typist:
     def labels(self, name: str, known: Sequence[str] = ()) -> Column:
         """`known` are the training table's labels, whose spelling other records take."""
         raw = self.raw[name]
-        texts = [tidy(value) for value in (*raw.declared, *raw.values)]
-        texts = [MISSING if text in MISSING_MARKS and text not in raw.declared else text for text in texts]
-        uses = [0] * len(raw.declared) + np.bincount(raw.codes).tolist()
+        declared = raw.declared or ()
+        texts = [tidy(value) for value in (*declared, *raw.values)]
+        texts = [MISSING if text in MISSING_MARKS and text not in declared else text for text in texts]
+        uses = [0] * len(declared) + np.bincount(raw.codes).tolist()
         words = set(known or texts) - {MISSING}
         folded = {fold(word) for word in words}
         case_matters = len(folded) < len({fold(word, keep_case=True) for word in words})
-        keep_case = self.options.keep_case or (case_matters and bool(len(folded) == 1 or known or raw.declared))
+        keep_case = self.options.keep_case or (case_matters and bool(len(folded) == 1 or known or declared))
         spellings: defaultdict[str, dict[str, int]] = defaultdict(dict)
         keys = [_key(text, keep_case) for text in texts]
         for key, text, used in zip(keys, texts, uses):
@@ -131,8 +145,8 @@ class Typist:
         if merged:
             self.notices.append(f"{name}: read {listing(merged, most=6)}. --keep-case keeps capitals apart.")
         position = {key: code for code, key in enumerate(labels)}
-        codes = np.array([position[key] for key in keys[len(raw.declared) :]])
-        return Column(name, codes[raw.codes], tuple(labels.values()), len(set(keys[: len(raw.declared)])))
+        codes = np.array([position[key] for key in keys[len(declared) :]])
+        return Column(name, codes[raw.codes], tuple(labels.values()), len(set(keys[: len(declared)])))
 
     def _mark(self, raw: RawColumn) -> str:
         if len(raw.marks) < 2 or np.array_equal(raw.readings["."], raw.readings[","], equal_nan=True):

@@ -24,7 +24,7 @@ class Cells:
 
     codes: Array
     values: list[Raw]
-    declared: tuple[str, ...] = ()
+    declared: tuple[str, ...] | None = None  # set if the source says that these are labels; with any fixed order
 
     def at(self, row: int) -> Raw:
         return self.values[int(self.codes[row])]

@@ -1,25 +1,23 @@
 """From a source to a Table: which column is the class, which are attributes, and what was assumed."""
 
-import re
 from typing import Any
 
 import numpy as np
 
-from xltree.errors import InputError, suggest
+from xltree.errors import InputError
 from xltree.options import Options
 from xltree.table import limits
 from xltree.table.columns import Typist, numbers_as_labels
+from xltree.table.identifiers import is_identifier
 from xltree.table.locate import Located, NoTable, locate
-from xltree.table.model import MISSING, Column, Table
+from xltree.table.model import Column, Table
 from xltree.table.read import read_grids
-from xltree.table.spelling import find_name, find_names, match_name
+from xltree.table.spelling import find_name, find_names
 from xltree.words import listing, plural
-
-_ID_NAME = re.compile(r"(?i:(.*[ _.-])?(r?id|no\.?|nr\.?|#|index)|编号|序号)|.*[a-z]I[Dd]")
 
 
 def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
-    found = _find(source, options, [options.target] if options.target else [])
+    found = find_table(source, options, [options.target] if options.target else [])
     typist, notices = Typist(found, options), list(found.notices)
     names = list(found.columns)
     empty = [name for name in names if not typist.raw[name].known.any() and not typist.raw[name].declared]
@@ -50,7 +48,7 @@ def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
 
     columns = {name: read(name) for name in (*candidates, target)}
     wanted = {*used, *binned}
-    identifiers = [name for name in candidates if name not in wanted and _is_identifier(columns[name])]
+    identifiers = [name for name in candidates if name not in wanted and is_identifier(columns[name], found.has_header)]
     if identifiers == candidates:
         identifiers.pop()
     attributes = tuple(name for name in candidates if name not in identifiers)
@@ -64,52 +62,8 @@ def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
     if unused := [name for name in empty if name not in ignored]:
         notices.append(f"Not split on, as it is empty: {listing(unused)}.")
     table = with_classes(table, notices).compact()
-    _check_values(table)
+    _check_values(table, target in (*categorical, *binned), notices)
     return table, notices
-
-
-def load_like(source: Any, training: Table, options: Options, labelled: bool) -> tuple[Table, Located, list[str]]:
-    """Other records of the same kind, whatever the order of their columns. Columns they lack count as missing."""
-    names = [column.name for column in training.columns]
-    found = _find(source, Options(encoding=options.encoding, decimal=options.decimal), names, narrowest=1)
-    theirs = list(found.columns)
-    needed = [*training.attribute_names, *([training.target_name] if labelled else [])]
-    if found.has_header:
-        matches = {name: match_name(name, theirs) for name in names}
-    else:
-        orders = (names, [name for name in names if labelled or name != training.target_name], needed)
-        matches = dict(zip(next((order for order in orders if len(order) == len(theirs)), []), theirs))
-    for name in needed:
-        if not matches.get(name):
-            hint = suggest(name, theirs) if found.has_header else f"Add a header that names {listing(needed)}."
-            raise InputError(f"{found.grid.name} has no column '{name}'. {hint}")
-    typist = Typist(found, options)
-
-    def read(like: Column) -> Column:
-        name = matches.get(like.name)
-        if not name or (like.name == training.target_name and not labelled):
-            absent = np.full(len(found.rows), np.nan if like.numeric else 0)
-            return Column(like.name, absent, () if like.numeric else (MISSING,))
-        if like.name not in needed:
-            column = typist.as_typed(name)
-        elif like.numeric:
-            column = typist.numbers(name)
-        elif typist.raw[name].marks and not any(match_name(str(v), like.labels) for v in typist.raw[name].values):
-            column = numbers_as_labels(typist.numbers(name))  # 1.0 here for the label 1
-        else:
-            column = typist.labels(name, like.labels)
-        return Column(like.name, column.data, column.labels)
-
-    table = Table(tuple(map(read, training.columns)), training.target_name, training.attribute_names)
-    notices = [notice for notice in found.notices if not notice.endswith("names the columns.")] + typist.notices
-    if labelled:
-        table = with_classes(table, notices)
-    return table, found, [f"{found.grid.name}: {notice}" for notice in notices]
-
-
-def load_as_typed(source: Any, options: Options, names: list[str]) -> Located:
-    """A table whose cells are wanted just as they stand."""
-    return _find(source, Options(encoding=options.encoding), names, narrowest=1)
 
 
 def with_classes(table: Table, notices: list[str]) -> Table:
@@ -122,7 +76,7 @@ def with_classes(table: Table, notices: list[str]) -> Table:
     return table.take(~missing)
 
 
-def _find(source: Any, options: Options, known_names: list[str], narrowest: int = 2) -> Located:
+def find_table(source: Any, options: Options, known_names: list[str], narrowest: int = 2) -> Located:
     refusals = []
     for grid in read_grids(source, options):
         try:
@@ -130,19 +84,6 @@ def _find(source: Any, options: Options, known_names: list[str], narrowest: int 
         except NoTable as refusal:
             refusals.append(refusal)
     raise refusals[0] if refusals else InputError(f"{source} has no visible sheet. Name one with --sheet.")
-
-
-def _is_identifier(column: Column) -> bool:
-    known = column.data[~column.missing]
-    if len(known) < 3 or column.declared:
-        return False
-    if not column.numeric:
-        return len(known) >= 6 and len(np.unique(known)) >= 0.9 * len(known)
-    if np.any(known % 1) or len(np.unique(known)) < len(known):
-        return False
-    counts_up = bool(np.all(np.diff(known) == 1))
-    shuffled = len(known) >= 6 and known.min() in (0, 1) and np.ptp(known) == len(known) - 1
-    return counts_up or bool(shuffled) or bool(_ID_NAME.fullmatch(column.name))
 
 
 def _class_or_number(target: Column, options: Options) -> Column:
@@ -155,13 +96,21 @@ def _class_or_number(target: Column, options: Options) -> Column:
         return numbers_as_labels(target)
     if options.criterion is None:
         return target
+    cart = "--algorithm cart" + " and no --criterion" * options.two_way
     raise InputError(
-        f"The target, {target.name}, holds {len(values):,} different numbers. Predict them with --algorithm cart, "
+        f"The target, {target.name}, holds {len(values):,} different numbers. Predict them with {cart}, "
         f"cut them into classes with --bins '{target.name}=3 quantiles', or take them as labels with --categorical."
     )
 
 
-def _check_values(table: Table) -> None:
+def _check_values(table: Table, target_is_meant: bool, notices: list[str]) -> None:
+    if not target_is_meant and len(table.target.labels) >= max(10, 0.9 * len(table)):
+        raise InputError(
+            f"The target, {table.target_name}, differs for nearly every record, so there is nothing to learn. "
+            "Choose another column with --target."
+        )
+    if many := [own.name for own in table.attributes if len(own.labels) > max(20, len(table) / 5)]:
+        notices.append(f"{listing(many)}: so many labels can win a split by chance. Consider --ignore.")
     if len(table.target.labels) > limits.MAX_CLASSES:
         raise InputError(
             f"The target, {table.target_name}, has {len(table.target.labels):,} classes, and xltree takes at most "

@@ -1,7 +1,6 @@
 """Finds the table in a grid: past titles, margins, notes and other work."""
 
 import math
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +11,9 @@ from xltree.table.grid import Cells, Grid, column_letters
 from xltree.table.model import Array
 from xltree.table.numbers import is_number
 from xltree.table.spelling import MISSING_MARKS, distinct_names, fold, match_name, tidy
+from xltree.table.totals import total_rows
 from xltree.words import listing, plural, shorten
 
-_TOTAL = re.compile(r"(grand )?(totals?|sum|count|average|mean|summe|gesamt|jumlah|合计|总计):?", re.IGNORECASE)
 _MAX_NAME = 200
 
 
@@ -148,8 +147,7 @@ def _rows(grid: Grid, filled: Array, columns: list[int], top: int, notices: list
     uses = [np.bincount(column.codes[rows]) for column in cells]
     lone = np.sum([use[column.codes[rows]] * (column.codes[rows] > 0) for column, use in zip(cells, uses)], axis=0) == 1
     notes = [row for row in rows[lone].tolist() if row > top and len(columns) > 1 and _is_note(grid, row, cells)]
-    if len(rows) > 3 and _is_total(cells, uses, int(rows[-1])):
-        notes.append(int(rows[-1]))
+    notes = sorted({*notes, *total_rows(cells, rows, grid.row_numbers)})
     starts = np.flatnonzero(np.diff(grid.row_numbers[rows]) > 1) + 1
     for start, end in zip(starts, [*starts[1:], len(rows)]):
         block = [row for row in rows[start : min(end, start + 20)].tolist() if row not in notes]
@@ -172,11 +170,6 @@ def _is_note(grid: Grid, row: int, cells: list[Cells]) -> bool:
     if grid.separator and grid.widths[row] < len(cells):
         return True
     return len(cells) > 2 and bool(cells[0].codes[row])
-
-
-def _is_total(cells: list[Cells], uses: list[Array], row: int) -> bool:
-    first, *others = [(column.at(row), use[column.codes[row]]) for column, use in zip(cells, uses) if column.codes[row]]
-    return bool(_TOTAL.fullmatch(str(first[0]))) and first[1] == 1 and all(is_number(value) for value, _ in others)
 
 
 def _continues(cells: list[Cells], above: Array, block: list[int]) -> bool:

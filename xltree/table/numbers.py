@@ -12,6 +12,8 @@ MARKS = {"point": ".", "comma": ","}
 
 _SIGN = "[$€£¥₹%]"
 _PLAIN = re.compile(r"(?:-?(?:0|[1-9]\d{0,14})(?:\.\d+)?\n)*+", re.ASCII)
+# Before the number, one letter outside ASCII: a currency sign that is not listed, or that a code page has garbled.
+_WITH_UNIT = re.compile(r"((?![$€£¥₹−])[^\x00-\x7f] ?|)-?\d[\d.,]*( ?(?![%€$£])[^\d\s.,][^\d]{0,7}|)")
 _WRITTEN = str.maketrans("−’\xa0\u202f\u2009０１２３４５６７８９．", "-'   0123456789.")
 
 
@@ -33,7 +35,9 @@ def parse_number(value: Raw, mark: str) -> float:
     found = _PATTERNS[mark].fullmatch(value.translate(_WRITTEN))
     if not found or (found[1] and found[2].startswith("-")):
         return np.nan
-    return float(found[1] + re.sub(rf"[^-+\deE{mark}]", "", found[2]).replace(mark, "."))
+    digits = float(found[1] + re.sub(rf"[^-+\deE{mark}]", "", found[2]).replace(mark, "."))
+    # As a spreadsheet holds it, so that a table means the same in xlsx and in CSV.
+    return float(f"{digits / 100:.15g}") if "%" in value else digits
 
 
 def is_number(value: Raw) -> bool:
@@ -53,6 +57,19 @@ def parse_numbers(values: Sequence[Raw], mark: str) -> Array:
 
 def fifteen_digits(values: Array) -> Array:
     return np.array([f"{value + 0.0:.15g}" for value in values.tolist()], dtype=float)
+
+
+def common_unit(values: Sequence[Raw]) -> tuple[str, str]:
+    """What stands before and after the number in every one of many values, such as the K of 125K."""
+    shapes = (_WITH_UNIT.fullmatch(value) if isinstance(value, str) else None for value in values)
+    first = next(shapes, None)
+    alike = (
+        first
+        and any(first.groups())
+        and len(values) >= 6
+        and all(own and own.groups() == first.groups() for own in shapes)
+    )
+    return (first[1], first[2]) if first and alike else ("", "")
 
 
 def signs(values: Sequence[Raw]) -> set[str]:

@@ -119,6 +119,8 @@ def learn_recipe(table: Table, options: Options, notices: list[str]) -> tuple[Re
         steps += fills
         checked = Recipe(tuple(fills)).apply(checked)
     steps += [_bins(checked[find_name(name, list(table.by_name))], spec) for name, spec in options.bins.items()]
+    for step in (step for step in steps if isinstance(step, Bins)):
+        notices.append(f"{step.column} was cut at {listing(map(number, step.cuts))}, into {listing(step.names)}.")
     return Recipe(tuple(steps)), table
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from xltree.files import read_bytes
 from xltree.options import Options
 from xltree.table.grid import Grid, Raw, gather
 from xltree.table.read_text import read_delimited, text_stream
-from xltree.table.spelling import raw_cell
+from xltree.table.spelling import raw_cell, tidy
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ARFF = re.compile(r"(\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
@@ -24,6 +25,8 @@ def read_grids(source: Any, options: Options) -> Iterator[Grid]:
     if hasattr(source, "columns"):
         yield _read_frame(source)
         return
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"Records cannot come as a {type(source).__name__}. Give a DataFrame or a file's path.")
     path = Path(source).expanduser()
     content = read_bytes(path)
     if not content.strip():
@@ -51,7 +54,15 @@ def _read_frame(frame: Any) -> Grid:
         frame = frame.reset_index(allow_duplicates=True)
     header = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns]
     columns = [_frame_cells(column) for _, column in frame.items()]
-    return replace(gather("The DataFrame", chain([header], zip(*columns))), bare=True)
+    grid = gather("The DataFrame", chain([header], zip(*columns)))
+    typed = [replace(cells, declared=_declared(kind)) for cells, kind in zip(grid.columns, frame.dtypes)]
+    return replace(grid, columns=typed, bare=True)
+
+
+def _declared(kind: Any) -> tuple[str, ...] | None:
+    if kind.name != "category":
+        return None
+    return tuple(tidy(raw_cell(label)) for label in kind.categories) if kind.ordered else ()
 
 
 def _frame_cells(column: Any) -> list[Raw]:

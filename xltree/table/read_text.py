@@ -18,7 +18,10 @@ _END = "\0end"
 
 
 def text_stream(name: str, content: bytes, encoding: str | None) -> io.TextIOWrapper:
-    encoding = encoding or chardet.detect(content, max_bytes=len(content))["encoding"]
+    encoding = (
+        encoding
+        or chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content))["encoding"]
+    )
     if not encoding:
         raise InputError(f"{name} is neither text nor a spreadsheet. Save the table as CSV or xlsx.")
     try:

@@ -1,0 +1,27 @@
+"""Columns that only tell records apart."""
+
+import re
+
+import numpy as np
+
+from xltree.table.model import Column
+
+_ID_NAME = re.compile(r"(?i:(.*[ _.-])?(r?id|no\.?|nr\.?|#|index)|编号|序号)|.*[a-z]I[Dd]")
+# What pandas' index is called once it has been saved.
+_UNNAMED = re.compile(r"Column 1|Unnamed: 0")
+_MEASURE = re.compile(r"(?i)\b(age|hours?|temp\w*|weight|height|income|score|size|price)\b")
+
+
+def is_identifier(column: Column, has_header: bool) -> bool:
+    known = column.data[~column.missing]
+    if len(known) < 3 or column.declared:
+        return False
+    if not column.numeric:
+        return len(known) >= 6 and len(np.unique(known)) >= 0.9 * len(known)
+    if np.any(known % 1) or len(np.unique(known)) < len(known):
+        return False
+    if _ID_NAME.fullmatch(column.name) or (has_header and _UNNAMED.fullmatch(column.name)):
+        return True
+    counts_up = bool(np.all(np.diff(known) == 1))
+    shuffled = len(known) >= 6 and known.min() in (0, 1) and np.ptp(known) == len(known) - 1
+    return (counts_up or bool(shuffled)) and not _MEASURE.search(column.name)
