@@ -1,4 +1,4 @@
-"""What people write instead: `rival.py TABLE` fits scikit-learn's tree; a second file gets a workbook or predictions."""
+"""What people write instead: `rival.py TABLE` fits scikit-learn's tree; a second file gets the output."""
 
 import sys
 

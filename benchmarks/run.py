@@ -20,7 +20,8 @@ PYTHON, XLTREE = sys.executable, [sys.executable, "-m", "xltree"]
 RIVAL = [PYTHON, HERE / "rival.py"]
 WEKA, WEKA_DATA = Path("/usr/share/java/weka.jar"), Path("/usr/share/doc/weka/examples")
 RECALCULATE_ON_LOAD = (
-    '<oor:items xmlns:oor="http://openoffice.org/2001/registry"><item oor:path="/org.openoffice.Office.Calc/Formula/Load">'
+    '<oor:items xmlns:oor="http://openoffice.org/2001/registry"><item '
+    'oor:path="/org.openoffice.Office.Calc/Formula/Load">'
     '<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item></oor:items>'
 )
 
@@ -156,6 +157,8 @@ def main():
     real = [path.resolve() for path in given.real]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        # Both sides get compiled modules, as they would once installed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         for name in ("diabetes", "credit-g", "segment-challenge") if WEKA.exists() else ():
             real.append(Path(f"{name}.csv"))
             measure([PYTHON, HERE / "inputs.py", real[-1], WEKA_DATA / f"{name}.arff"])
@@ -169,7 +172,10 @@ def main():
                 map(statistics.median, zip(*side)) for side in zip(*runs)
             )
             print(
-                f"| {name} | {goal or ''} | {seconds / their_seconds:.2f} | {memory / their_memory:.2f} | {seconds:.1f} |",
+                (
+                    f"| {name} | {goal or ''} | {seconds / their_seconds:.2f} "
+                    f"| {memory / their_memory:.2f} | {seconds:.1f} |"
+                ),
                 flush=True,
             )
 

@@ -15,7 +15,8 @@ DOTS = 110
 
 
 def write_examples(folder):
-    return [xltree.build(name, folder / f"{name}.xlsx", force=True).path for name in xltree.lessons()]
+    lessons = [xltree.build(name, folder / f"{name}.xlsx", force=True).path for name in xltree.lessons()]
+    return [*lessons, xltree.live(output=folder / "live.xlsx", force=True).path]
 
 
 def photograph(workbook, sheet, name, folder):
@@ -37,6 +38,10 @@ def write_pictures(folder):
     photograph(EXAMPLES / "loan.xlsx", "Level 1", "dcount", folder)
     photograph(EXAMPLES / "loan.xlsx", "Tree", "tree", folder)
     photograph(EXAMPLES / "admissions.xlsx", "Evaluation", "evaluation", folder)
+    xltree.assign("loan", folder / "task", counts="countifs", example=True)
+    photograph(folder / "task" / "students" / "worksheet.xlsx", "Level 1", "worksheet", folder)
+    small = xltree.live(output=folder / "small.xlsx", records=14, columns=5, values=3, classes=2, levels=2).path
+    photograph(small, "Tree", "live", folder)
 
 
 if __name__ == "__main__":

@@ -196,6 +196,33 @@ def test_one_slip_costs_once(tmp_path, kind):
     assert "natural logarithm" in text(tmp_path / f"out-{kind}" / "grades.xlsx", "Steps")
 
 
+def test_nonsense_is_not_followed_through_and_small_lapses_cost_little(tmp_path):
+    task = assigned(tmp_path, ["blind", "misread", "unnamed"], "weather")
+    cells = form(task)
+    root, books = cells["blocks"][0], {own: solved(task, own) for own in ("blind", "misread", "unnamed")}
+    for block in cells["blocks"]:
+        for row in (block["before"], *(row for part in block["parts"] for row in part["rows"])):
+            books["blind"][block["sheet"]][row["sources"][0]], books["blind"][block["sheet"]][row["sources"][1]] = 1, 1
+    books["unnamed"]["Level 2"][cells["blocks"][1]["naming"][0][1]] = None
+    key = read_values(task / "keys" / "misread.xlsx")
+    # Each mixed branch's minority is counted with its majority, so the branch looks pure and gets no block.
+    row = next(
+        row for part in root["parts"] for row in part["rows"] if key.get(("Level 1", row["leaf"])) == "split again"
+    )
+    books["misread"]["Level 1"][row["sources"][0]], books["misread"]["Level 1"][row["sources"][1]] = (
+        key["Level 1", row["records"]],
+        0,
+    )
+    for address in (*cells["blocks"][1]["naming"][0], *cells["blocks"][1]["before"]["sources"]):
+        books["misread"]["Level 2"][address] = None
+    result = graded(task, books.values())
+    assert result["blind"]["score"] < 40 / 2 and result["unnamed"]["score"] == 40
+    assert (
+        list(mistakes(task, "misread")) == [f"Level 1!{own}" for own in row["sources"]]
+        and result["misread"]["score"] > 39
+    )
+
+
 def test_either_side_of_a_tie_and_a_typed_id(tmp_path):
     xltree.assign(CASES / "tie.csv", task := tmp_path / "task")
     cells, books = form(task), [solved(task, "worksheet") for _ in range(3)]
@@ -348,4 +375,4 @@ def test_practice_marks_as_the_student_types(tmp_path):
 
 def test_a_folder_stored_in_format_1_is_still_graded(tmp_path):
     result = xltree.grade(FORMAT_1 / "task", FORMAT_1 / "handed", tmp_path)
-    assert [(row["id"], row["status"], row["score"]) for row in result] == [("a", "graded", 50), ("b", "graded", 0)]
+    assert [(row["id"], row["status"], row["score"]) for row in result] == [("a", "graded", 54), ("b", "graded", 0)]

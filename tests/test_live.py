@@ -207,6 +207,8 @@ def test_each_limit_warns_and_shows_no_tree(tmp_path):
         "text among its numbers": [["a", "y"], *([own, "x"] for own in (1.5, 2, 3, 4, 5, "6?", 7))],
         "only in capitals": [["a", "y"], ["AA", "x"], ["Aa", "y"], ["aa", "y"]],
         "Data is empty": [],
+        "no heading in row 1": [["A title"], ["a", "y"], ["p", "x"]],
+        "Most records have no class": [["a", "y", "note"], ["p", "x", "see me"], ["q", "y"], ["p", "x"]],
     }
     root = {f"A{FIRST_COLUMN + SMALL['columns'] + 4}": "Node 1", f"B{FIRST_COLUMN + SMALL['columns'] + 4}": "a"}
     paths = [changed(small, tmp_path / f"{n}.xlsx", table, Settings=root) for n, table in enumerate(cases.values())]

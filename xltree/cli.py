@@ -1,6 +1,7 @@
 """The command line: its arguments, its exit status, and which stream says what."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -103,6 +104,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         given = _parse(sys.argv[1:] if arguments is None else arguments)
         from xltree import commands, progress
 
+        # Trees and sheets are many small objects that live to the end, so frequent collections only cost time.
+        gc.set_threshold(200_000)
         with progress.shown():
             outcome = commands.run(given)
         for notice in outcome.notices:

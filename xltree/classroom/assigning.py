@@ -162,7 +162,9 @@ def _points(options: Options, has_numbers: bool, test: Table | None) -> dict[str
         + ["confusion"] * (not test or test.target.numeric)
     )
     possible = [step for step in STEPS if step not in absent]
-    asked = set(find_names(options.ask, possible, "step") or possible)
+    asked = set(find_names(options.ask, list(STEPS), "step") or possible)
+    if not test and asked & {"predictions", "confusion"}:
+        raise InputError("Predictions and their confusion matrix need test records. Add --test.")
     # Every later number depends on the thresholds, and a matrix on its predictions, so neither can be given.
     asked |= {"thresholds"} | ({"predictions"} if "confusion" in asked else set())
     points: dict[str, float] = {step: STEPS[step] for step in possible if step in asked}

@@ -70,6 +70,7 @@ class Checker:
     node: str
     found: bool  # whether the student has a block for this node
     void: bool = False  # nothing but zeros, which earn nothing even where a zero is right
+    sound: bool = True  # whether the counts were an attempt at this node, and so worth following through
     scale: float = 1
 
     def typed(self, address: str) -> Value | None:
@@ -122,7 +123,8 @@ class Checker:
     ) -> float:
         """Marks a cell, and gives the number that later steps build on. `own` and `also` follow from earlier ones."""
         given = number_in(self.typed(address))
-        own = truth if own is None or not math.isfinite(own) else own
+        own = truth if own is None or not math.isfinite(own) or not self.sound else own
+        also = also if self.sound else None
 
         def fits(expected: float) -> bool:
             return given is not None and (
@@ -137,7 +139,7 @@ class Checker:
             truth,
             next((text for text, value in slips.items() if fits(value)), usual),
         )
-        return own if given is None or abs(given) > 1e100 else given
+        return own if given is None or abs(given) > 1e100 or not self.sound else given
 
 
 @dataclass
@@ -181,16 +183,23 @@ class Calculator:
             if (typed := number_in(self.checker.typed(block.parts[at].threshold))) is not None:
                 worked.thresholds[at] = typed
         candidates = position.ranked(worked.thresholds) if worked.thresholds else position.candidates
-        before = self._line(
-            self._for([block.before], []), block.before, score_group(self.criterion, position.tally), inherited
-        )
+        sound = self._sound(block, {at: candidates[at] for at in position.open_questions})
+        checker = replace(self._for([block.before], []), sound=bool(sound))
+        before = self._line(checker, block.before, score_group(self.criterion, position.tally), inherited)
         scores = {}
         for at in position.open_questions:
             part, candidate = block.parts[at], candidates[at]
             assert candidate.entry
             if at in position.thresholds:
                 self._threshold(part, at, candidate, worked.thresholds.get(at))
-            checker = self._for(part.rows, [part.impurity, part.gain])
+            checker = replace(self._for(part.rows, [part.impurity, part.gain]), sound=at in sound)
+            # A row with no records may be left empty.
+            idle = (row for row, group in zip(part.rows, candidate.entry.branches) if not group.tally.records)
+            skipped = {own for row in idle for own in row.addresses if checker.typed(own) is None}
+            if skipped:
+                checker = replace(
+                    checker, asked={own: step for own, step in checker.asked.items() if own not in skipped}
+                )
             lines = [self._line(checker, row, group) for row, group in zip(part.rows, candidate.entry.branches)]
             worked.tallies[at] = [None if checker.void else line.tally for line in lines]
             score = self._scores(checker, part, candidate, before, lines)
@@ -202,6 +211,26 @@ class Calculator:
             allowed = {at: own for at, own in known.items() if (entry := candidates[at].entry) and entry.can_split}
             worked.best = [at for at, own in allowed.items() if own >= max(allowed.values()) - 1e-9]
         return worked
+
+    def _sound(self, block: Block, candidates: Mapping[int, Candidate]) -> set[int]:
+        """The questions whose counts are a real attempt: most of the block's are right, or theirs add up to the node."""
+        counted = slice(1 if self.criterion.numeric else None)
+        pairs = {
+            at: [
+                (number_in(self.checker.typed(address)) if address in self.checker.asked else count, count)
+                for row, group in zip(block.parts[at].rows, candidate.entry.branches if candidate.entry else ())
+                for address, count in zip(row.sources[counted], group.tally.counts or [group.tally.records])
+            ]
+            for at, candidate in candidates.items()
+        }
+        hits = [typed == count for own in pairs.values() for typed, count in own if count]
+        if len({typed for own in pairs.values() for typed, _ in own}) == 1 and not all(hits):
+            return set()
+        if 3 * sum(hits) >= 2 * len(hits):
+            return set(pairs)
+        # The node as the student counted it, which is the whole table if they forgot its condition.
+        sizes = {self.position.tally.records, len(self.position.exercise.problem.table)}
+        return {at for at, own in pairs.items() if sum(typed or 0 for typed, _ in own) in sizes}
 
     def _for(self, rows: Sequence[Row], others: Sequence[str]) -> Checker:
         """A checker that knows whether these cells hold nothing but zeros where more was to be found."""
@@ -225,7 +254,8 @@ class Calculator:
                 and candidate.entry.gain >= best.gain - 1e-9 * self.checker.scale
             )
         else:
-            right = typed is not None and is_near(typed, truth, max(abs(truth), 1e-9))
+            alike = candidate.entry.branches[0].tally == best.branches[0].tally
+            right = typed is not None and is_near(typed, truth, 1 if alike else max(abs(truth), 1e-9))
         advice = (
             "Another threshold scores better."
             if self.options.thresholds == "best"

@@ -32,6 +32,10 @@ class Row:
     share_term: str = ""
     leaf: str = ""
 
+    @property
+    def addresses(self) -> list[str]:
+        return [*self.sources, self.records, *self.terms, self.impurity, self.share_term]
+
 
 @dataclass(frozen=True)
 class Part:

@@ -75,7 +75,7 @@ def write_instructions(
 def _tasks(assignment: Assignment, measure: Measure) -> dict[str, str]:
     options, name = assignment.options, measure.criterion.name
     cut = (
-        "the best midpoint between neighbouring values"
+        "the midpoint between neighbouring values that has the highest gain"
         if options.thresholds == "best"
         else f"the node's {options.thresholds}"
     )
@@ -88,14 +88,19 @@ def _tasks(assignment: Assignment, measure: Measure) -> dict[str, str]:
     outcome = "mean" if measure.numeric else "majority class"
     return {
         "thresholds": f"Cut each number at {cut}. A value on the threshold goes with those below it.",
-        "counts": (f"Count each row's records on Data{'' if measure.numeric else ', class by class'}," f" with {options.counts.upper()}."),
+        "counts": (
+            f"Count each row's records on Data{'' if measure.numeric else ', class by class'},"
+            f" with {options.counts.upper()}."
+        ),
         "impurities": _IMPURITY.get(name, _IMPURITY["entropy"]),
         "scores": f"{weighted} The {measure.gain_heading.lower()} is how much lower that is than before the split."
         + ratio * measure.criterion.by_ratio,
         "splits": f"Pick the attribute with {measure.words.best}. Either side of a tie will do.",
-        "leaves": ("In the Leaf column, for the attribute that you picked only, " f"give each branch's {outcome}, or '{SPLIT_AGAIN}'. ")
-        f"An empty branch takes the node's {outcome}.",
-        "predictions": ("On Test, follow each record down your tree. If its value " "has no branch, use the node where it stops."),
+        "leaves": f"In the Leaf column, for the attribute that you picked only, give each branch's {outcome}, "
+        f"or '{SPLIT_AGAIN}'. An empty branch takes the node's {outcome}.",
+        "predictions": (
+            "On Test, follow each record down your tree. If its value has no branch, use the node where it stops."
+        ),
         "confusion": "On Test, count your predictions against the actual classes.",
     }
 
@@ -114,9 +119,15 @@ def _rules(assignment: Assignment) -> list[str]:
     rules += [f"A split needs {options.min_leaf} or more records in each branch that has any."] * (options.min_leaf > 1)
     if (options.max_depth or 0) > 1:
         rules.append(
-            "Every other branch gets a block on the next Level sheet. " "Name its node with the dropdowns, and the block's "
-            "column on Data shows 1 for its records. Skip an attribute already asked on the way, unless it is a number."
+            "Every other branch gets a block on the next Level sheet. Name its node there, and the block's column "
+            "on Data shows 1 for its records. Skip an attribute already asked on the way, unless it is a number."
         )
-    rules.append("Use formulas for the numbers. A number that follows from your own earlier ones earns its points.")
+    if any(own.split.sides for own in assignment.questions):
+        rules.append(
+            "For an attribute listed with some of its values, the branch is 'yes' for those and 'no' for the rest."
+        )
+    rules.append("Fill in every row that has records, even where the attribute cannot divide the node.")
+    rules.append("Use formulas for the numbers, and keep at least three digits.")
+    rules.append("A number that follows from your own earlier ones earns its points.")
     rules.append("Do not change Data, and do not insert, delete or move rows, columns or sheets. Save as xlsx or ods.")
     return rules + ["Marks beside each row tell you at once what is right."] * options.practice

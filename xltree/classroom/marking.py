@@ -40,19 +40,42 @@ class Marking:
         self.marks: list[Mark] = []
         self.remarks: list[str] = []
         self._named: dict[_Key, tuple[Block, list[Turn]]] = {}
+        self._unnamed: list[Block] = []
         for block in self.form.blocks:
             turns = [self._turn(block.sheet, *addresses) for addresses in block.naming]
-            if all(turns):
-                path = [turn for turn in turns if turn]
-                self._named.setdefault(_key(path), (block, path))
+            path = [turn for turn in turns if turn]
+            if len(path) == len(turns) and _key(path) not in self._named:
+                self._named[_key(path)] = block, path
+                self._remark_on_thresholds(block, path)
+            elif any(number_in(self._value(block.sheet, own)) for own in block.before.sources):
+                self._unnamed.append(block)
         grown = self._node(exercise.root)
-        self.remarks += (
-            f"The block at {block.sheet}!{block.naming[0][0]} names a node "
-            "that is not split in this tree, so it was not marked."
-            for block, _ in self._named.values()
-        )
+        for block in self._unnamed:
+            self._remark(block, 0, "does not name a node of its own, so it was not marked")
+        for block, _ in self._named.values():
+            self._remark(block, 0, "names a node that is not split in this tree, so it was not marked")
         if assignment.test:
             self._test(assignment.test, grown)
+
+    def _remark(self, block: Block, turn: int, fault: str) -> None:
+        self.remarks.append(f"The block at {block.sheet}!{block.naming[turn][0]} {fault}.")
+
+    def _remark_on_thresholds(self, block: Block, path: list[Turn]) -> None:
+        for at, turn in enumerate(path):
+            if self.assignment.questions[turn.question].numeric and turn.threshold is None and turn.branch < 2:
+                self._remark(block, at, f"has no threshold in {block.naming[at][2]}, so its column on Data is wrong")
+
+    def _block_for(self, position: Position) -> Block | None:
+        """The block that names this node, or else one that has its counts but was left unnamed."""
+        if named := self._named.pop(_key(position.path), None):
+            return named[0]
+        counts = position.tally.counts or (position.tally.records,)
+        for block in self._unnamed:
+            typed = (number_in(self._value(block.sheet, own)) for own in block.before.sources)
+            if len(block.naming) == len(position.path) and all(own == n for own, n in zip(typed, counts)):
+                self._unnamed.remove(block)
+                return block
+        return None
 
     def _value(self, sheet: str, address: str) -> Value | None:
         return self.submission.values[sheet].get(address)
@@ -78,7 +101,7 @@ class Marking:
 
     def _node(self, position: Position, inherited: Tally | None = None) -> _Grown:
         depth = len(position.path)
-        block, _ = self._named.pop(_key(position.path), (None, None))
+        block = self._block_for(position)
         cells = block or next(own for own in self.form.blocks if len(own.naming) == depth)
         checker = self._checker(cells.sheet, depth + 1, self._describe(position), found=bool(block))
         first_mark = len(self.marks)
@@ -90,7 +113,7 @@ class Marking:
         checker.judge(
             cells.choice, choice in position.tied, follows, names[position.winner], "It does not have the best score."
         )
-        return self._branches(checker, cells, position, worked, choice, one_slip=slips == 1)
+        return self._branches(checker, cells, position, worked, choice, one_slip=slips in (1, 2))
 
     def _branches(
         self, checker: Checker, block: Block, position: Position, worked: Worked, choice: int | None, one_slip: bool
@@ -121,7 +144,8 @@ class Marking:
                 )
                 child = child if threshold is None else position.child(Turn(question, branch, threshold))
             leaf = leaves[branch] if question == leaves_of else None
-            # One miscount can make a mixed branch look pure. The block that it hides is then not charged as well.
+            # One misread record, in one count or two, can make a mixed branch look pure. The block that it
+            # hides is then not charged as well.
             excused = (
                 one_slip
                 and not named

@@ -1,12 +1,12 @@
 """Pruning: each decision between a leaf and a subtree."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from xltree.emitter.book import Book
-from xltree.emitter.cells import Cell, Content, Formula, Line, Sheet, Value, across, literal
+from xltree.emitter.cells import Cell, Formula, Line, Sheet, Value, across, literal
 from xltree.emitter.measures import set_formulas
 from xltree.emitter.node_table import FIXED
 from xltree.emitter.records import Records
@@ -15,7 +15,7 @@ from xltree.planner.criteria import TIE
 from xltree.planner.model import Model
 from xltree.planner.pruning import Decision
 from xltree.planner.splits import Condition, describe
-from xltree.planner.tree import Place
+from xltree.planner.tree import Place, Tree
 from xltree.planner.weka import EPSILON
 from xltree.words import shorten
 
@@ -37,13 +37,13 @@ def write_decisions(book: Book, sheet: Sheet, model: Model, validation: Records 
     if model.collapsing:
         sheet.block("Collapsing")
         sheet.say("J48 first undoes each split whose subtree makes no fewer training errors than a leaf would.", "lead")
-        _Decisions(book, sheet, training_errors(book), model.collapsing)
+        _Decisions(book, sheet, training_errors(book), model.collapsing, model.grown.root)
     if not model.pruning:
         return
     if validation and book.problem.options.prune == "validation":
         sheet.block("Reduced-error pruning")
         sheet.say("A node becomes a leaf if that does no worse on the validation records than its subtree.", "lead")
-        _Decisions(book, sheet, validation_errors(book, model, validation), model.pruning)
+        _Decisions(book, sheet, validation_errors(book, model, validation), model.pruning, model.collapsed.root)
         return
     sheet.block("Pessimistic pruning")
     about = (
@@ -53,7 +53,7 @@ def write_decisions(book: Book, sheet: Sheet, model: Model, validation: Records 
     if book.problem.options.weka_rules:
         about += " J48 also tries raising the largest branch into the node's place, with all of the node's records."
     sheet.say(about, "lead")
-    _Decisions(book, sheet, _pessimistic_errors(book, sheet), model.pruning)
+    _Decisions(book, sheet, _pessimistic_errors(book, sheet), model.pruning, model.collapsed.root)
 
 
 def _counts(book: Book, line: Line, place: Place) -> list[Cell]:
@@ -85,9 +85,7 @@ def _pessimistic_errors(book: Book, sheet: Sheet) -> Errors:
         counts, tally = across(_counts(book, line, place)), place.node.tally
         n = line.add(Formula(f"SUM({counts})", tally.records), "count")
         errors = line.add(Formula(f"{n}-MAX({counts})", tally.errors), "count")
-        f = line.add(
-            Formula(f"IF({n}=0,0,({errors}+0.5)/{n})", pruning.corrected_rate(tally.records, tally.errors)), "term"
-        )
+        f = line.add(Formula(f"IF({n}=0,0,({errors}+0.5)/{n})", pruning.corrected_rate(tally)), "term")
         limit = f"({f}+{z}^2/(2*{n})+{z}*SQRT({f}*(1-{f})/{n}+{z}^2/(4*{n}^2)))/(1+{z}^2/{n})"
         return line.add(Formula(f"IF({n}=0,0,{n}*IF({errors}=0,1-{confidence}^(1/{n}),{limit}))", estimate), "decimal")
 
@@ -127,62 +125,54 @@ def validation_errors(book: Book, model: Model, records: Records) -> Errors:
 class _Decisions:
     """A table from the bottom of the tree up, so that each row uses only rows above it."""
 
-    def __init__(self, book: Book, sheet: Sheet, errors: Errors, root: Decision) -> None:
+    def __init__(self, book: Book, sheet: Sheet, errors: Errors, decision: Decision, root: Place) -> None:
         self.book, self.sheet, self.errors = book, sheet, errors
         self.raising = book.problem.options.weka_rules and errors.margin > 0
         others = ["As a subtree", *(["Raised"] if self.raising else []), "Decision", "Errors after"]
         sheet.headings(["Node", "Branch"], [*errors.headings, *others])
-        self._write(root)
+        self._write(decision, root)
 
-    def _start(self, decision: Decision, name: str, branch: str, style: str) -> tuple[Line, Cell]:
-        line = self.sheet.line(style)
-        line.add(name, "bold" if decision.parts else "")
-        line.add(shorten(branch, 300))
-        return line, self.errors.write(line, decision.place, decision.as_leaf)
-
-    def _write(self, decision: Decision, again: str = "") -> Cell:
-        place, style = decision.place, self.errors.style
+    def _write(self, decision: Decision, place: Place, again: str = "") -> Cell:
+        """Gives the cell with the errors that are left."""
         # Below the levels that are written, only the totals are given.
         live = place.depth < self.book.live_depth
-        parts = [self._write(part, again) for part in decision.parts] if live else []
-        raised = [
-            self._start(leaf, f"{leaf.place.id} if raised", describe(leaf.place.path[-2:]), "quiet italic")[1]
-            for leaf in (decision.raised if live and self._fits(decision) else ())
-        ]
-        line, as_leaf = self._start(decision, place.id + again, str(place.branch or "All records"), "")
+        parts = [self._write(*pair, again) for pair in zip(decision.parts, place.children)] if live else []
+        moved = replace(place, node=decision.raised) if decision.raised else None
+        raised = self._raised_leaves(moved) if moved and live else []
+        line = self.sheet.line()
+        line.add(place.id + again, "bold" if decision.parts else "")
+        line.add(shorten(str(place.branch or "All records"), 300))
+        as_leaf = self.errors.write(line, place, decision.as_leaf)
         if not decision.verdict:
             return as_leaf
-        total = f"SUM({','.join(map(format, parts))})" if len(parts) < 250 else "+".join(map(format, parts))
-        as_subtree = line.add(
-            Formula(total + self.errors.stopped(place), decision.as_subtree) if live else decision.as_subtree,
-            style if live else f"fixed {style}",
-        )
-        content: Content = Formula(f"SUM({across(raised)})", decision.as_raised) if raised else decision.as_raised
-        as_raised = (
-            line.add(content if decision.raised else None, style if raised else f"fixed {style}")
-            if self.raising
-            else None
-        )
-        verdict = line.add(
-            Formula(
-                self._verdict(as_leaf, as_subtree, as_raised if decision.raised else None), _WORDS[decision.verdict]
-            ),
-            "bold right",
-        )
-        after = line.add(None, style)
-        changed = f"{verdict}<>{literal(_WORDS[decision.verdict])}", '"The decision has changed. Build again."'
-        line.check(
-            [changed],
-            "" if live and len(raised) == len(decision.raised) else f"Totals in italics were {FIXED}.",
-            "quiet sentence",
-        )
+        total = "+".join(map(format, parts)) + self.errors.stopped(place) if live else ""
+        as_subtree = self._total(line, total, decision.as_subtree)
+        as_raised = self._total(line, f"SUM({across(raised)})" if raised else "", decision.as_raised) if moved else None
+        word = _WORDS[decision.verdict]
+        formula = Formula(self._verdict(as_leaf, as_subtree, as_raised), word)
+        verdict = line.at(as_subtree.column + 1 + self.raising).add(formula, "bold right")
+        after = line.add(None, self.errors.style)
+        changed = f"{verdict}<>{literal(word)}", '"The decision has changed. Build again."'
+        all_live = live and bool(raised) == bool(moved)
+        line.check([changed], "" if all_live else f"Totals in italics were {FIXED}.", "quiet sentence")
         kept = f"{as_subtree}"
-        if decision.again:
-            kept = f"{self._write(decision.again, ' after raising')}" if live else literal(decision.errors)
+        if decision.again and moved:
+            kept = f"{self._write(decision.again, moved, ' after raising')}" if live else literal(decision.errors)
         return after.set(Formula(f'IF({verdict}="{_WORDS["prune"]}",{as_leaf},{kept})', decision.errors))
 
-    def _fits(self, decision: Decision) -> bool:
-        return all(leaf.place.depth <= self.book.live_depth for leaf in decision.raised)
+    def _total(self, line: Line, formula: str, value: float) -> Cell:
+        style = self.errors.style
+        return line.add(Formula(formula, value), style) if formula else line.add(value, f"fixed {style}")
+
+    def _raised_leaves(self, moved: Place) -> list[Cell]:
+        """A row for each leaf that raising would give, unless some lie too deep to be counted here."""
+        leaves, cells = Tree(moved).leaves, []
+        for leaf in leaves if all(leaf.depth <= self.book.live_depth for leaf in leaves) else ():
+            line = self.sheet.line("quiet italic")
+            line.add(f"{leaf.id} if raised")
+            line.add(shorten(describe(leaf.path[-2:]), 300))
+            cells.append(self.errors.write(line, leaf, pruning.pessimistic_errors(leaf.node.tally)))
+        return cells
 
     def _verdict(self, as_leaf: Cell, as_subtree: Cell, as_raised: Cell | None) -> str:
         slack = (

@@ -35,17 +35,20 @@ class Model:
         """Weka first undoes every split that mends no training error, even when it does not prune."""
         if not self.problem.options.weka_rules:
             return None
-        return prune_by(self.grown.root, lambda place: (place.node.tally.errors, 0))
+        return prune_by(self.grown.root.node, lambda node: (node.tally.errors, 0))
+
+    @cached_property
+    def collapsed(self) -> Tree:
+        return Tree(Place(self.collapsing.result, self.problem.table)) if self.collapsing else self.grown
 
     @cached_property
     def pruning(self) -> Decision | None:
-        options, table = self.problem.options, self.problem.table
-        root = Place(self.collapsing.result, table) if self.collapsing else self.grown.root
+        options, table, root = self.problem.options, self.problem.table, self.collapsed.root.node
         if options.prune == "pessimistic":
-            return prune_pessimistically(root, np.arange(len(table)), raising=options.weka_rules)
+            return prune_pessimistically(root, table, np.arange(len(table)), raising=options.weka_rules)
         if options.prune == "validation":
             as_leaf, stopped = self.validated.as_leaf.tolist(), self.validated.stopped.tolist()
-            return prune_by(root, lambda place: (as_leaf[place.node.serial], stopped[place.node.serial]))
+            return prune_by(root, lambda node: (as_leaf[node.serial], stopped[node.serial]))
         return None
 
     @cached_property
@@ -72,8 +75,7 @@ class Model:
     def tree(self) -> Tree:
         if self.problem.options.prune == "cost":
             return Tree(Place(self.sequence.at(self.best_step), self.problem.table))
-        last = self.pruning or self.collapsing
-        return Tree(Place(last.result, self.problem.table)) if last else self.grown
+        return Tree(Place(self.pruning.result, self.problem.table)) if self.pruning else self.collapsed
 
 
 def fit(table: Table, options: Options, validation: Table | None, notices: list[str]) -> Model:

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from statistics import NormalDist
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from xltree.planner.criteria import TIE
 from xltree.planner.splits import NO_BRANCH
-from xltree.planner.tree import Node, Place, Stop, Tally, tallies
+from xltree.planner.tree import Node, Stop, Tally
 from xltree.planner.weka import EPSILON
 from xltree.table.model import Array, Table
 
@@ -23,114 +22,100 @@ PESSIMISTIC_MARGIN = 0.1
 Verdict = Literal["keep", "prune", "raise"]
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Decision:
-    """One node weighed. A leaf has no `parts` and no verdict."""
+class Decision(NamedTuple):
+    """One node weighed, with a part for each of its children. A leaf has no parts and no verdict."""
 
-    place: Place
     as_leaf: float
     result: Node
     errors: float  # of the result
     parts: tuple["Decision", ...] = ()
     verdict: Verdict | None = None
-    raised: tuple["Decision", ...] = ()  # the leaves of the largest branch, given all of the node's records
+    as_subtree: float = 0.0
+    raised: Node | None = None  # the largest branch, given all of the node's records
+    as_raised: float = math.inf
     again: "Decision | None" = None  # the raised branch, weighed in its new place
-    stopped: float = 0.0  # errors on records that have no branch to take
-
-    @property
-    def as_subtree(self) -> float:
-        return self.stopped + sum(part.errors for part in self.parts)
-
-    @property
-    def as_raised(self) -> float:
-        return sum(leaf.errors for leaf in self.raised)
 
 
-def prune_by(place: Place, errors: Callable[[Place], tuple[float, float]]) -> Decision:
+def prune_by(node: Node, errors: Callable[[Node], tuple[float, float]]) -> Decision:
     """Make a leaf of each node that does no worse than the pruned subtree under it.
 
-    `errors` gives a node's errors as a leaf, and its errors on the records that stop at it as a split.
+    `errors` gives a node's errors as a leaf, and its errors on the records that stop at it for want of a branch.
     """
-    as_leaf, stopped = errors(place)
-    if not place.children:
-        return Decision(place, as_leaf, place.node, as_leaf)
-    parts = tuple(map(prune_by, place.children, [errors] * len(place.children)))
-    as_subtree = stopped + sum(part.errors for part in parts)
+    as_leaf, stopped = errors(node)
+    if not node.children:
+        return Decision(as_leaf, node, as_leaf)
+    parts = tuple([prune_by(child, errors) for child in node.children])
+    as_subtree = stopped + sum([part.errors for part in parts])
     if as_leaf <= as_subtree * (1 + TIE):
-        return Decision(place, as_leaf, place.node.as_leaf(), as_leaf, parts, "prune", stopped=stopped)
-    return Decision(place, as_leaf, _with_results(place.node, parts), as_subtree, parts, "keep", stopped=stopped)
+        return Decision(as_leaf, node.as_leaf(), as_leaf, parts, "prune", as_subtree)
+    return Decision(as_leaf, _with_results(node, parts), as_subtree, parts, "keep", as_subtree)
 
 
 def _with_results(node: Node, parts: tuple[Decision, ...]) -> Node:
-    return node._replace(children=tuple(part.result for part in parts))
+    return node._replace(children=tuple([part.result for part in parts]))
 
 
-def corrected_rate(records: int, errors: int) -> float:
-    return (errors + 0.5) / records if records else 0.0
+def corrected_rate(tally: Tally) -> float:
+    return (tally.errors + 0.5) / tally.records if tally.records else 0.0
 
 
 @cache
-def pessimistic_errors(records: int, errors: int) -> float:
+def pessimistic_errors(tally: Tally) -> float:
     """C4.5's upper confidence limit on the errors of a leaf."""
+    records, rate = tally.records, corrected_rate(tally)
     if not records:
         return 0.0
-    if not errors:
+    if not tally.errors:
         return float(records * (1 - CONFIDENCE ** (1 / records)))
-    rate = corrected_rate(records, errors)
     spread = Z * math.sqrt(rate * (1 - rate) / records + Z * Z / (4 * records * records))
     return records * (rate + Z * Z / (2 * records) + spread) / (1 + Z * Z / records)
 
 
-def _estimate(tally: Tally) -> float:
-    return pessimistic_errors(tally.records, tally.errors)
-
-
-def prune_pessimistically(place: Place, rows: Array, raising: bool) -> Decision:
-    node, as_leaf = place.node, _estimate(place.node.tally)
+def prune_pessimistically(node: Node, table: Table, rows: Array, raising: bool) -> Decision:
+    as_leaf = pessimistic_errors(node.tally)
     if not node.split:
-        return Decision(place, as_leaf, node, as_leaf)
-    shares = _divide(node, place.table, rows) if raising else [rows] * len(node.children)
-    parts = tuple(map(prune_pessimistically, place.children, shares, [raising] * len(shares)))
-    as_subtree = sum(part.errors for part in parts)
-    largest = max(reversed(parts), key=lambda part: part.result.tally.records).result
-    raised: tuple[Decision, ...] = ()
-    as_raised = math.inf
-    # Raising a leaf is the same as becoming one.
-    if raising and largest.split and not _drops_missing(node):
-        moved = Place(
-            _refill(largest, place.table, rows, 0), place.table, place.id, place.depth, place.parent, place.branch
-        )
-        raised = tuple(prune_pessimistically(leaf, rows, False) for leaf in moved.walk() if not leaf.children)
-        as_raised = sum(leaf.errors for leaf in raised)
+        return Decision(as_leaf, node, as_leaf)
+    # Raising a leaf is the same as becoming one. And under a split that takes the missing numbers aside,
+    # other splits have no branch for them.
+    has_subtree = raising and any(child.split for child in node.children)
+    branch = _branches(node, table, rows) if has_subtree else None
+    decided = []
+    for side, child in enumerate(node.children):
+        own = rows[branch == side] if branch is not None and child.split else rows
+        decided.append(prune_pessimistically(child, table, own, raising))
+    parts = tuple(decided)
+    as_subtree, raised, as_raised = sum([part.errors for part in parts]), None, math.inf
+    if branch is not None and node.split.missing_branch == NO_BRANCH:
+        _, largest = max([(part.result.tally.records, side) for side, part in enumerate(parts)])
+        if parts[largest].result.split:
+            raised = _add_records(parts[largest].result, table, rows[branch != largest], node.prediction)
+            as_raised = _leaf_errors(raised)
     margin = PESSIMISTIC_MARGIN + EPSILON
     if as_leaf <= min(as_subtree, as_raised) + margin:
-        return Decision(place, as_leaf, node.as_leaf(), as_leaf, parts, "prune", raised)
-    if as_raised <= as_subtree + margin:
-        again = prune_pessimistically(moved, rows, raising)
-        return Decision(place, as_leaf, again.result, again.errors, parts, "raise", raised, again)
-    return Decision(place, as_leaf, _with_results(node, parts), as_subtree, parts, "keep", raised)
+        return Decision(as_leaf, node.as_leaf(), as_leaf, parts, "prune", as_subtree, raised, as_raised)
+    if raised and as_raised <= as_subtree + margin:
+        again = prune_pessimistically(raised, table, rows, raising)
+        return Decision(as_leaf, again.result, again.errors, parts, "raise", as_subtree, raised, as_raised, again)
+    return Decision(as_leaf, _with_results(node, parts), as_subtree, parts, "keep", as_subtree, raised, as_raised)
 
 
-def _drops_missing(node: Node) -> bool:
-    """Whether this split takes the missing numbers aside, so that the splits under it have no branch for them."""
-    return bool(node.split and node.split.missing_branch != NO_BRANCH)
-
-
-def _divide(node: Node, table: Table, rows: Array) -> list[Array]:
+def _branches(node: Node, table: Table, rows: Array) -> Array:
     assert node.split
-    branch = node.split.route(table.attributes[node.split.attribute].data[rows])
-    return [rows[branch == side] for side in range(node.split.branches)]
+    return node.split.route(table.attributes[node.split.attribute].data[rows])
 
 
-def _refill(node: Node, table: Table, rows: Array, if_empty: float) -> Node:
-    """The same questions, asked of other records."""
-    tally = node.tally
-    if len(rows) != tally.records:
-        (tally,) = tallies(table.target, rows, np.zeros(len(rows), np.intp), 1)
-    prediction = tally.prediction(if_empty)
+def _leaf_errors(node: Node) -> float:
+    return sum(map(_leaf_errors, node.children)) if node.children else pessimistic_errors(node.tally)
+
+
+def _add_records(node: Node, table: Table, rows: Array, if_empty: float) -> Node:
+    """The same questions, asked of more records."""
+    if not len(rows):
+        return node if node.tally.records else node._replace(prediction=if_empty)
+    more = np.bincount(table.target.data[rows], minlength=len(node.tally.counts)).tolist()
+    tally = Tally(node.tally.records + len(rows), tuple([old + new for old, new in zip(node.tally.counts, more)]))
     if not node.split:
-        return node._replace(tally=tally, prediction=prediction, stop=node.stop if tally is node.tally else Stop.PRUNED)
-    if tally is node.tally:
-        return node
-    children = [_refill(child, table, own, prediction) for child, own in zip(node.children, _divide(node, table, rows))]
-    return node._replace(tally=tally, prediction=prediction, children=tuple(children))
+        return Node(tally, tally.majority, Stop.PRUNED, serial=node.serial)
+    branch = _branches(node, table, rows)
+    children = [_add_records(own, table, rows[branch == at], tally.majority) for at, own in enumerate(node.children)]
+    return Node(tally, tally.majority, None, node.split, tuple(children), node.scores, node.serial)

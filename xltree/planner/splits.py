@@ -115,7 +115,7 @@ class Split(NamedTuple):
         """The branch of each training value."""
         if math.isnan(self.threshold):
             return np.array(self.sides)[values] if self.sides else values
-        above = (values > self.threshold).astype(np.intp)
+        above = (values > self.threshold).view(np.int8)
         if self.missing_branch > 0:
             above[np.isnan(values)] = self.missing_branch
         return above

@@ -3,8 +3,10 @@
 from xltree.emitter.cells import Area, Sheet, literal
 from xltree.regrowing.capacity import Capacity
 from xltree.regrowing.settings import Settings
-from xltree.regrowing.start import AUTOMATIC, CUT_DECIMALS, IGNORE, LABELS, LAST, SHOWN_DECIMALS
+from xltree.regrowing.start import AUTOMATIC, IGNORE, LABELS, LAST, SHOWN_DECIMALS
 from xltree.regrowing.tables import Columns, work
+from xltree.table.identifiers import MEASURES
+from xltree.table.statistics import SAFE_DIGITS
 
 GAP = '"?"'
 # Keys start with a mark, so that no program reads one as a number, a date or a comparison.
@@ -14,6 +16,10 @@ _GAP_KEY = '":¿"'
 def as_text(cell: object) -> str:
     """A boolean would otherwise be spelt in the program's language, or as a number."""
     return f'IF(ISLOGICAL({cell}),IF({cell},"TRUE","FALSE"),TRIM({cell}&""))'
+
+
+def _magnitude(size: str) -> str:
+    return f"IF({size}=0,0,INT(LOG({size},10)))"
 
 
 class Reading:
@@ -26,7 +32,7 @@ class Reading:
             "Machinery: the columns",
             "What kind each column of Data is, and its values in the order in which they first appear.",
         )
-        self.totals = Columns(sheet, 1, ["Columns", "Class column", "Classes", "Records"])
+        self.totals = Columns(sheet, 1, ["Columns", "Class column", "Classes", "Records", "Left out"])
         sheet.skip()
         facts = [
             "No.",
@@ -56,9 +62,9 @@ class Reading:
         each = [(name, capacity.columns) for name in ("Cell", "Key", "First", "Code")]
         walk: list[str | tuple[str, int]] = [("Node", capacity.levels), ("Slot", capacity.levels), "Leaf", "Predicted"]
         self.records = Columns(
-            rows, capacity.records, ["No.", "Counts", "Class", "Codes", "Pattern", "Pattern²", *walk, *each]
+            rows, capacity.records, ["No.", "Filled", "Counts", "Class", "Codes", "Pattern", "Pattern²", *walk, *each]
         )
-        self.width, self.target, self.class_count, self.count = (
+        self.width, self.target, self.class_count, self.count, self.left_out = (
             self.totals.cell(name, 0) for name in self.totals.heads
         )
         self._totals()
@@ -75,6 +81,7 @@ class Reading:
         work(self.target, f'IF(OR({chosen}="",{chosen}="{LAST}"),{self.width},{named})')
         work(self.class_count, f"IF({self.target}=0,0,{columns.pick('Different', self.target)})")
         work(self.count, f"SUM({self.records.down('Counts')})")
+        work(self.left_out, f"SUM({self.records.down('Filled')})-{self.count}")
         self.choices.cell("Class choices", 0).value = LAST
         self.choices.fill(
             "Class choices", lambda row: f"{columns.cell('Name', row - 1)}", rows=range(1, self.choices.rows)
@@ -145,11 +152,10 @@ class Reading:
             f"SUMPRODUCT({keys},{records.down('No.')})=SUMPRODUCT({records.down('Counts')},"
             f"{records.down('No.')},{records.down('No.')}+MIN({keys})-1)"
         )
-        is_named = f'UPPER(RIGHT(" "&{own["Name"]},3))=" ID"'
-        running = (
-            f"AND({known}>=3,{distinct}={known},OR({is_named},AND({whole_run},"
-            f"OR({in_order},AND({known}>=6,MIN({keys})<=1)))))"
-        )
+        is_named = f'OR(RIGHT(" "&{own["Name"]},3)=" ID",{own["Name"]}="No",{own["Name"]}="#",{heading}="")'
+        is_measure = ",".join(f'{own["Name"]}="{word}"' for word in MEASURES)
+        counts_up = f"AND({whole_run},OR({in_order},AND({known}>=6,MIN({keys})<=1)),NOT(OR({is_measure})))"
+        running = f"AND({known}>=3,{distinct}={known},OR({is_named},{counts_up}))"
         looks = f"IF({own['Is number']}=1,{running},AND({known}>=6,{distinct}>=0.9*{known}))"
         work(own["Identifier"], f'IF(AND({own["Candidate"]}=1,OR({role}="",{role}="{AUTOMATIC}")),IF({looks},1,0),0)')
         candidates, identifiers = (f"{facts.down(name):$}" for name in ("Candidate", "Identifier"))
@@ -158,7 +164,8 @@ class Reading:
             f"SUM({facts.down('Candidate', rows=range(column, facts.rows))})=1)"
         )
         work(own["Used"], f"IF(OR({own['Identifier']}=0,{is_all_there_is}),{own['Candidate']},0)")
-        statistic = f'ROUND(IF({cut_at}="median",MEDIAN({keys}),AVERAGE({keys})),{CUT_DECIMALS})'
+        decimals = f"{SAFE_DIGITS}-{_magnitude(f'MAX(MAX({keys}),-MIN({keys}))')}"
+        statistic = f'ROUND(IF({cut_at}="median",MEDIAN({keys}),AVERAGE({keys})),{decimals})'
         work(own["Cut"], f'IF({own["Is number"]}=0,"",IF(ISNUMBER({cut_at}),{cut_at},{statistic}))')
         work(own["Branches"], f"{own['Used']}*IF({own['Is number']}=1,2+({gaps}>0),{different})")
         work(own["Rows to here"], f"SUM({facts.down('Branches', rows=range(column + 1))})")
@@ -166,7 +173,8 @@ class Reading:
     def _values(self, column: int) -> None:
         facts, records = self.columns, self.records
         is_number, different = facts.cell("Is number", column), facts.cell("Different", column)
-        shown = f"ROUND({facts.cell('Cut', column)},{SHOWN_DECIMALS})"
+        cut = facts.cell("Cut", column)
+        shown = f"ROUND({cut},{SHOWN_DECIMALS}-MIN(0,{_magnitude(f'ABS({cut})')}))"
         for code, (key, label) in enumerate(zip(facts.cells("Key", column), facts.cells("Label", column)), 1):
             first = f"SMALL({records.down('First', column):$},{code})"
             work(key, f'IF({code}>{different:$},"",{records.down("Key", column).item(first)})')
@@ -181,6 +189,7 @@ class Reading:
         for row in range(records.rows):
             counts, codes, pattern = (records.cell(name, row) for name in ("Counts", "Codes", "Pattern"))
             records.cell("No.", row).value = row + 1
+            work(records.cell("Filled", row), f'IF(SUMPRODUCT(({records.along("Cell", row)}<>"")*1)>0,1,0)')
             label = records.along("Cell", row).item(target)
             work(counts, f'IF({target}=0,0,IF(OR({label}="",{label}={GAP}),0,1))')
             work(records.cell("Class", row), f"IF({counts}=0,0,{records.along('Code', row).item(target)})")

@@ -2,9 +2,11 @@
 
 from xltree.emitter.cells import WARNING, Cell, literal
 from xltree.regrowing.growing import Growing
-from xltree.regrowing.start import IGNORE, NO_LIMIT, Start
-from xltree.regrowing.tables import work
+from xltree.regrowing.start import AUTOMATIC, IGNORE, NO_LIMIT, Start
+from xltree.regrowing.tables import Columns, work
 from xltree.words import plural
+
+_IDENTIFIER = "an identifier"
 
 
 def report(growing: Growing, start: Start) -> Cell:
@@ -18,13 +20,40 @@ def report(growing: Growing, start: Start) -> Cell:
             formula = f'IF({condition},"{WARNING} "&{message},{formula})'
         damaged = f"{WARNING} Data can no longer be read. Undo, and clear its cells rather than delete them."
         work(settings.checks[name], f'IFERROR({formula},"{damaged}")', f"✓ {fine}")
-    count = f'"✓ The tree is grown from "&{growing.reading.count}&" records."'
+    count, words = _all_is_well(growing, start)
     for check in reversed(settings.checks.values()):
         count = f'IF(LEFT({check},1)="{WARNING}",{check},{count})'
-    work(settings.status, count, f"✓ The tree is grown from {len(start.table)} records.")
+    work(settings.status, count, words)
     line = growing.chosen.sheet.line()
     line.add("Within limits", "label")
     return work(line.add(None), f'IF(LEFT({settings.status},1)="{WARNING}",0,1)')
+
+
+def _all_is_well(growing: Growing, start: Start) -> tuple[str, str]:
+    """The status within limits, as a formula and as it reads at first. It names what was left out."""
+    reading, facts = growing.reading, growing.reading.columns
+    flags = [[facts.cell(name, row) for name in ("Identifier", "Used", "Name")] for row in range(facts.rows)]
+    aside = "&".join(f'IF({looks}>{used}," "&{name}&" is an identifier.","")' for looks, used, name in flags)
+    lost = f'IF({reading.left_out}>0," Left out for want of a class: "&{reading.left_out}&".","")'
+    words = "".join(
+        f" {name} is an identifier." for name, kind in zip(start.table.by_name, _kinds(start)) if kind == _IDENTIFIER
+    )
+    return (
+        f'"✓ The tree is grown from "&{reading.count}&" records."&{aside}&{lost}',
+        f"✓ The tree is grown from {len(start.table)} records.{words}",
+    )
+
+
+def _kinds(start: Start) -> list[str]:
+    table, kinds = start.table, []
+    for column, role in zip(table.columns, start.roles):
+        is_empty = column.missing.all() or not any(column.labels or "x")
+        unused = "ignored" if role == IGNORE else "empty" if is_empty else _IDENTIFIER
+        used = "numbers" if column.numeric else "labels"
+        kinds.append(
+            "the class" if column is table.target else used if column.name in table.attribute_names else unused
+        )
+    return kinds
 
 
 def _columns(growing: Growing, start: Start) -> None:
@@ -36,21 +65,8 @@ def _columns(growing: Growing, start: Start) -> None:
         attribute = f'IF({own["Used"]}=0,{unused},IF({own["Is number"]}=1,"numbers","labels"))'
         return f'IF({own["Filled"]}=0,"",IF({row + 1}={growing.reading.target:$},"the class",{attribute}))'
 
-    kinds = []
-    for column, role in zip(table.columns, start.roles):
-        unused = (
-            "ignored"
-            if role == IGNORE
-            else "empty"
-            if column.missing.all() or not any(column.labels or "x")
-            else "an identifier"
-        )
-        used = "numbers" if column.numeric else "labels"
-        kinds.append(
-            "the class" if column is table.target else used if column.name in table.attribute_names else unused
-        )
     shown.fill("Column", lambda row: f"{facts.cell('Name', row)}", values=list(table.by_name), style="bold")
-    shown.fill("Taken as", kind, values=kinds)
+    shown.fill("Taken as", kind, values=_kinds(start))
     cuts = [start.cuts.get(name, "") for name in table.by_name]
     shown.fill(
         "Threshold",
@@ -86,9 +102,12 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
     facts, pasted, records = reading.columns, reading.pasted, reading.records
     every = range(capacity.columns)
 
-    def first_column(condition: dict[int, str], words: str) -> list[tuple[str, str]]:
+    faults = Columns(growing.chosen.sheet, capacity.columns, ["Too many values", "Stray text", "Capitals only"])
+
+    def first_column(name: str, condition: dict[int, str], words: str) -> list[tuple[str, str]]:
         """One failure that names a column for which the condition holds."""
-        number = f"MAX({','.join(f'{column + 1}*({own})' for column, own in condition.items())})"
+        faults.fill(name, lambda column: f"IF({condition[column]},{column + 1},0)")
+        number = f"MAX({faults.down(name)})"
         return [(f"{number}>0", f"{facts.pick('Name', number)}&{literal(words)}")]
 
     def fact(name: str, column: int) -> Cell:
@@ -106,12 +125,15 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
         f"MAX({growing.nodes.down('Slot', 0, rows)})>{room}" for rows, room in zip(growing.node_rows, capacity.slots)
     )
     too_many = {c: f"{fact('Branches', c)}>{capacity.values}" for c in every}
-    stray = {
-        c: f"AND({fact('Candidate', c)}=1,{fact('Is number', c)}=0,{fact('Numbers', c)}>=0.8*{fact('Known', c)},"
-        f"{fact('Numbers', c)}<{fact('Known', c)},{fact('Different', c)}>5,"
-        f'{settings.columns.cell("Use", c)}="automatic")'
-        for c in every
-    }
+
+    def has_stray_text(c: int) -> str:
+        numbers, known = fact("Numbers", c), fact("Known", c)
+        errors = f'SUMPRODUCT(({records.down("Cell", c)}="#N/A")*1)'
+        few = f"OR({numbers}+{errors}={known},AND({numbers}>=0.8*{known},{fact('Different', c)}>5))"
+        automatic = f'{settings.columns.cell("Use", c)}="{AUTOMATIC}"'
+        return f"AND({fact('Candidate', c)}=1,{numbers}>0,{numbers}<{known},{few},{automatic})"
+
+    stray = {c: has_stray_text(c) for c in every}
     by_case = {
         c: (
             f"AND({in_play(c)},{fact('Different', c)}-({fact('Known', c)}<{reading.count})="
@@ -143,7 +165,14 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
                 (f"{reading.width}=0", literal("Data is empty. Paste a table at A1.")),
                 (f"{reading.target}=0", literal("Data has no such class column. Pick one on Settings.")),
                 (f"AND({headless})", literal("Row 1 of Data is empty. Paste the table at A1.")),
-                (f"{reading.count}=0", literal("No record has a class. Pick another class column.")),
+                (
+                    f"{reading.left_out}>={reading.count}",
+                    literal("Most records have no class. Pick another class column."),
+                ),
+                (
+                    f"ISBLANK(INDEX({pasted:$},1,{reading.target}))",
+                    literal("The class column has no heading in row 1."),
+                ),
             ],
             "The class column is on Data.",
         ),
@@ -157,15 +186,19 @@ def _limits(growing: Growing) -> dict[str, tuple[list[tuple[str, str]], str]]:
             f"At most {plural(capacity.classes, 'class', 'classes')}.",
         ),
         "Values": (
-            first_column(too_many, f" goes beyond the limit of {capacity.values} values. Ignore it on Settings."),
+            first_column(
+                "Too many values",
+                too_many,
+                f" goes beyond the limit of {capacity.values} values. Ignore it on Settings.",
+            ),
             f"At most {capacity.values} values an attribute.",
         ),
         "Numbers": (
-            first_column(stray, " has text among its numbers. Correct it, or use it as labels."),
+            first_column("Stray text", stray, " has text among its numbers. Correct it, or use it as labels."),
             "No text stands among numbers.",
         ),
         "Spelling": (
-            first_column(by_case, " has labels that differ only in capitals. Rename them."),
+            first_column("Capitals only", by_case, " has labels that differ only in capitals. Rename them."),
             "No column's labels differ in capitals alone.",
         ),
         "Choices": (

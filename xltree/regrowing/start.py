@@ -14,13 +14,13 @@ from xltree.table.model import Table
 from xltree.table.numbers import is_number
 from xltree.table.prepare import Bins
 from xltree.table.spelling import find_names, fold
-from xltree.table.statistics import sheet_round, statistic
+from xltree.table.statistics import magnitude, safe_decimals, sheet_round, statistic
 from xltree.words import listing, number
 
 CRITERIA = {"entropy": "entropy", "gain-ratio": "gain ratio", "gini": "Gini", "error": "error"}
 AUTOMATIC, IGNORE, USE, LABELS = "automatic", "ignore", "use", "use as labels"
 LAST, NO_LIMIT = "(the last column)", "no limit"
-CUT_DECIMALS, SHOWN_DECIMALS = 10, 4
+SHOWN_DECIMALS = 4
 
 _WITHOUT_EFFECT = ("min_leaf", "min_purity", "min_gain", "prune", "folds", "simplify")
 
@@ -62,7 +62,11 @@ def make_start(study: Study, notices: list[str]) -> Start:
     if left_out := left_out + ["j48's own rules"] * given.weka_rules:
         notices.append(f"A live workbook does without {listing(left_out)}.")
     kind = "median" if given.thresholds == "median" else "mean"
-    cuts = {own.name: statistic(kind, own.data[~own.missing], CUT_DECIMALS) for own in table.attributes if own.numeric}
+    cuts = {
+        own.name: statistic(kind, own.data[~own.missing], safe_decimals(own.data))
+        for own in table.attributes
+        if own.numeric
+    }
     if cuts:
         notices.append(f"A live workbook cuts each number once, at its column's {kind}.")
     bins = (Bins(name, "points", (), 0, (cut,), _sides(cut)) for name, cut in cuts.items())
@@ -71,7 +75,7 @@ def make_start(study: Study, notices: list[str]) -> Start:
 
 
 def _sides(cut: float) -> tuple[str, str]:
-    shown = number(sheet_round(cut, SHOWN_DECIMALS))
+    shown = number(sheet_round(cut, SHOWN_DECIMALS - min(0, magnitude(abs(cut)))))
     return f"<= {shown}", f"> {shown}"
 
 

@@ -9,7 +9,8 @@ from xltree.table.model import Column
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(r?id|no\.?|nr\.?|#|index)|编号|序号)|.*[a-z]I[Dd]")
 # What pandas' index is called once it has been saved.
 _UNNAMED = re.compile(r"Column 1|Unnamed: 0")
-_MEASURE = re.compile(r"(?i)\b(age|hours?|temp\w*|weight|height|income|score|size|price)\b")
+MEASURES = ("age", "hours", "temperature", "temp", "weight", "height", "income", "score", "size", "price")
+_MEASURE = re.compile(rf"(?i)\b({'|'.join(MEASURES)})\b")
 
 
 def is_identifier(column: Column, has_header: bool) -> bool:

@@ -7,13 +7,18 @@ import numpy as np
 
 from xltree.table.model import Array
 
+SAFE_DIGITS = 12
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def magnitude(size: float) -> int:
+    return math.floor(math.log10(size)) if size else 0
 
 
 def safe_decimals(values: Array) -> int:
     """Decimals to round a column's statistics to. Without that, a mean could fall a hair short of an equal value."""
     largest = float(np.nanmax(np.abs(values), initial=0))
-    return 12 - math.floor(math.log10(largest)) if largest else 0
+    return SAFE_DIGITS - magnitude(largest)
 
 
 def sheet_round(value: float, decimals: int) -> float:
