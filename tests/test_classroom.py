@@ -199,7 +199,10 @@ def test_one_slip_costs_once(tmp_path, kind):
 def test_nonsense_is_not_followed_through_and_small_lapses_cost_little(tmp_path):
     task = assigned(tmp_path, ["blind", "misread", "unnamed"], "weather")
     cells = form(task)
-    root, books = cells["blocks"][0], {own: solved(task, own) for own in ("blind", "misread", "unnamed")}
+    root, books = (
+        cells["blocks"][0],
+        {own: solved(task, own, typed=own == "unnamed") for own in ("blind", "misread", "unnamed")},
+    )
     for block in cells["blocks"]:
         for row in (block["before"], *(row for part in block["parts"] for row in part["rows"])):
             books["blind"][block["sheet"]][row["sources"][0]], books["blind"][block["sheet"]][row["sources"][1]] = 1, 1

@@ -213,7 +213,7 @@ class Calculator:
         return worked
 
     def _sound(self, block: Block, candidates: Mapping[int, Candidate]) -> set[int]:
-        """The questions whose counts are a real attempt: most of the block's are right, or theirs add up to the node."""
+        """The questions whose counts are a real attempt: most in the block are right, or theirs add up."""
         counted = slice(1 if self.criterion.numeric else None)
         pairs = {
             at: [

@@ -97,11 +97,7 @@ def write_curve(book: Book, sheet: Sheet, model: Model, validation: Records) -> 
             Area(sheet, numbers.top, 1, numbers.bottom, marks[0].column), f"{rows[0][-1]:$c}={kept:$}", "winner"
         )
     series = [("Training", leaves, training_rate), ("Validation", leaves, validation_rate)]
-    sheet.chart(
-        Chart(
-            "A larger tree fits its own records better", corner, "Leaves", "RMSE" if numeric else "Error rate", series
-        )
-    )
+    sheet.chart(Chart("Error against size", corner, "Leaves", "RMSE" if numeric else "Error rate", series))
 
 
 def _training_errors(place: Place) -> float:

@@ -151,7 +151,7 @@ class _Classification:
         """Gives the cells that are to hold the areas under the ROC curves."""
         self.sheet.skip()
         heading = self.sheet.line("heading")
-        heading.add("Measure")
+        heading.add("Measures of that table")
         for side in self.sides:
             heading.at(side.left).add(side.name, "right")
         for key, name, part, whole in _MEASURES:

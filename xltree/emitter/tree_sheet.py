@@ -14,7 +14,7 @@ from xltree.words import shorten
 # A slot is ten narrow columns, of which a box takes eight. Lines run along the columns' edges.
 _SLOT, _BOX = 10, 8
 _ROWS_A_LEVEL = 7
-_PAGE_WIDTH, _MOST_LEVELS, _MOST_PARTS = 185, 4, 80
+_PAGE_WIDTH, _MOST_LEVELS, _MOST_PARTS = 205, 4, 80
 _MOST_CLASSES_LISTED = 6
 
 

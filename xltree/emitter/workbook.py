@@ -55,6 +55,8 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], list[str]]:
         sheets["Pruning"].open("Pruning")
         if levels:
             write_decisions(book, sheets["Pruning"], model, validation)
+        else:
+            sheets["Pruning"].say("No level of working is written, so the decisions are not shown either.")
         if validation:
             write_curve(book, sheets["Pruning"], model, validation)
     nodes = write_rules(book, sheets["Rules"], model.tree)
