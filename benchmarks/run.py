@@ -73,7 +73,12 @@ def opening(source):
 
 
 def opening_live():
-    measure([*XLTREE, "live", table(500), "--ignore", "size3", "--max-depth", 4, "-o", "live.xlsx"])
+    measure(
+        python(
+            "import pandas, sys; pandas.read_csv(sys.argv[1]).iloc[:, 1:].to_csv('full.csv', index=False)", table(500)
+        )
+    )
+    measure([*XLTREE, "live", "full.csv", "--max-depth", 3, "-o", "live.xlsx"])
     measure(build("loan"))
     return libreoffice("live.xlsx"), libreoffice("built.xlsx")
 

@@ -1,8 +1,10 @@
 """The command line, lesson files, and what happens to files."""
 
 import json
+import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import openpyxl
@@ -161,6 +163,26 @@ def test_levels_past_the_hard_limit_are_refused_before_writing(run):
     source = write_csv("big.csv", random_rows(1, 40_000, 3, 3, awkward=False))
     status, _, error = run("build", source, "--levels", "all", "--algorithm", "cart")
     assert status == 2 and "would fit" in error and not Path("output").exists()
+
+
+def test_progress_shows_on_a_terminal_only(monkeypatch, capsys):
+    from xltree import progress
+
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", progress._TICK)
+    for is_terminal in (True, False):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
+        with progress.shown():
+            for _ in progress.steps([1], "Marking"):
+                time.sleep(4 * progress._TICK)
+        assert ("Marking 1 of 1" in capsys.readouterr().err) == is_terminal
+
+
+def test_a_console_without_the_labels_letters_still_gets_the_tree(tmp_path):
+    source = write_csv(tmp_path / "t.csv", [["天气", "y"], *[["晴", "a"], ["雨", "b"]] * 2])
+    command, narrow = [sys.executable, "-m", "xltree", "tree", source], os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert b"\\u6674" in subprocess.run(command, env=narrow, capture_output=True, check=True).stdout
+    printed = subprocess.run([*command, "--json"], env=narrow, capture_output=True, check=True).stdout
+    assert json.loads(printed)["attributes"] == ["天气"]
 
 
 def test_help_does_not_load_the_heavy_libraries():

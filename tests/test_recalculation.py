@@ -92,6 +92,8 @@ def test_real_files(tmp_path):
     tree = computers.to_dict()["tree"]
     assert (tree["attribute"], tree["scores"]["Age"]["gain"]) == ("Age", pytest.approx(0.246750, abs=1e-6))
     assert mushrooms.to_dict()["tree"]["attribute"] == "odor"
+    cars = xltree.build(REAL / "car.data", tmp_path / "cars.xlsx")
+    assert not [notice for notice in (*cars.notices, *mushrooms.notices) if "shows the working of" in notice]
     drugs = build(REAL / "drug200.csv", tmp_path, "drugs", algorithm="cart", test=0.3, prune="cost")
     traffic = build(REAL / "saopaulo_decimal_comma.csv", tmp_path, "traffic", algorithm="cart", max_depth=2)
     assert mismatches([computers.path, mushrooms.path, drugs, traffic], libreoffice) == []

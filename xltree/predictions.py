@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,9 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
     """With a byte-order mark, so that Excel reads it as UTF-8."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    inert = cache(_inert)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -14,7 +14,7 @@ from xltree.table.model import Column
 # A formula has room for 127 conditions, and for fewer with long labels.
 _MOST_CONDITIONS = 100
 # Roughly what it costs to load and work out a cell that counts nothing, in the unit of `Cost.comparisons`.
-_CELL = 600
+_CELL = 2_200
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,9 @@ class Cost:
         return work <= limit.comparisons and self.cells <= limit.cells and self.helpers <= limit.helpers
 
 
-PLEASANT = Cost(1.5e8, 200_000, 200)
-HARD_LIMIT = Cost(1e10, 1_000_000, 5_000)
+# Measured: about three seconds for a full recalculation in LibreOffice.
+PLEASANT = Cost(1.5e8, 70_000, 200)
+HARD_LIMIT = Cost(1.2e10, 1_000_000, 5_000)
 
 
 def levels_needed(tree: Tree) -> int:
@@ -76,7 +77,8 @@ def _node_cost(problem: Problem, place: Place) -> Cost:
     counts = classes or 8
     row_cells = 2 * max(classes, 2) + 8
     if options.counts == "dcount":
-        row_cells += 2 * (min(len(table.attributes), 8) + on_path) * (classes if classes > 2 else 1)
+        # Criteria cells are mostly plain text, which weighs about a quarter of a formula.
+        row_cells += (min(len(table.attributes), 8) + on_path) * (classes if classes > 2 else 1) // 2
     cost = Cost()
     for column, score in zip(table.attributes, place.node.scores[:, 0].tolist()):
         if score != score:
@@ -86,7 +88,7 @@ def _node_cost(problem: Problem, place: Place) -> Cost:
         if column.numeric and options.thresholds != "best":
             rows, helpers = 3, {"mean": 0, "median": 1, "mode": 2}[options.thresholds]
             repeats = records * place.node.tally.records * conditions if helpers == 2 else 0
-            cost += Cost(repeats, helpers * records, helpers)
+            cost += Cost(repeats, helpers * records / 2, helpers)
         elif column.numeric:
             rows = 2 * trials
         elif options.two_way:

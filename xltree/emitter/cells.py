@@ -7,6 +7,7 @@ A formula is an f-string of handles: `f"SUM({first.to(last)})/{total:$}"`. After
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from xltree.table.grid import column_letters
@@ -47,8 +48,12 @@ def _pieces(text: str) -> list[str]:
     return [text[start : start + _LITERAL_PIECE] for start in range(0, len(text), _LITERAL_PIECE)]
 
 
+_ANCHORS = {"": ("", ""), "$": ("$", "$"), "$c": ("$", ""), "$r": ("", "$")}
+
+
 def _address(row: int | str, column: int, anchor: str) -> str:
-    return f"{'$' * (anchor in ('$', '$c'))}{column_letters(column)}{'$' * (anchor in ('$', '$r'))}{row}"
+    on_column, on_row = _ANCHORS[anchor]
+    return f"{on_column}{column_letters(column)}{on_row}{row}"
 
 
 class Area(NamedTuple):
@@ -141,8 +146,12 @@ class Strip:
         """This column's cell in the same row, for another strip's formula."""
         return _address(ROW, self.head.column, "")
 
-    def __format__(self, anchor: str) -> str:
+    @cached_property
+    def _anchored(self) -> str:
         return format(self.area, "$")
+
+    def __format__(self, anchor: str) -> str:
+        return self._anchored
 
 
 @dataclass(frozen=True)

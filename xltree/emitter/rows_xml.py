@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def _strip_cells(strip: Strip, style: int) -> Callable[[int, int], list[str]]:
 def rows_xml(sheet: Sheet, heights: Mapping[int, float], style_id: Callable[[str], int]) -> Iterator[str]:
     """A row holds either strips or single cells."""
     singles: defaultdict[int, str] = defaultdict(str)
-    for (row, column), cell in sorted(sheet.cells.items(), key=lambda item: item[0]):
+    for (row, column), cell in sorted(sheet.cells.items(), key=itemgetter(0)):
         rest = _after_address(cell.value, cell.formula, style_id(cell.style))
         singles[row] += f'<c r="{column_letters(column)}{row}{rest}'
     strips = [_strip_cells(strip, style_id(strip.style)) for strip in sheet.strips]

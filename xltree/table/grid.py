@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import count, islice, zip_longest
 
 import numpy as np
@@ -53,6 +54,7 @@ class Grid:
         return f"cell {column_letters(column + 1)}{self.row_numbers[row]}"
 
 
+@cache
 def column_letters(column: int) -> str:
     return column_letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column else ""
 
