@@ -17,6 +17,7 @@ from tables import CASES, write_csv
 
 import xltree
 from xltree import FileError, InputError
+from xltree.lesson_files import TEMPLATES
 
 FORMAT_1 = Path(__file__).parent / "stored" / "format-1"
 
@@ -283,8 +284,6 @@ def test_variants_differ_and_a_late_student_changes_nobody_elses(tmp_path):
 
 
 def test_only_a_built_in_lesson_is_varied_without_a_roster(tmp_path):
-    from xltree.lesson_files import TEMPLATES
-
     original = sorted(row[1:] for row in csv.reader((TEMPLATES / "loan.csv").read_text().splitlines()[1:]))
     for source, same in (("loan", False), (shutil.copy(TEMPLATES / "loan.csv", tmp_path), True)):
         xltree.assign(source, tmp_path / str(same))

@@ -14,6 +14,7 @@ from shapes import rows, text
 from tables import random_rows, write_csv
 
 import xltree
+from xltree import progress
 
 BUILT = Path("output", "loan.xlsx")
 
@@ -166,8 +167,6 @@ def test_levels_past_the_hard_limit_are_refused_before_writing(run):
 
 
 def test_progress_shows_on_a_terminal_only(monkeypatch, capsys):
-    from xltree import progress
-
     monkeypatch.setattr(progress, "_QUIET_SECONDS", progress._TICK)
     for is_terminal in (True, False):
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)

@@ -7,9 +7,11 @@ import pytest
 from engines import formulas, gnumeric, libreoffice, warnings
 from pytest import approx
 from shapes import beside, edited, nodes, root
+from sklearn import metrics
 from tables import random_rows, write_csv
 
 import xltree
+from xltree.lesson_files import TEMPLATES
 from xltree.recalculate import compare, stored_results
 
 
@@ -20,8 +22,6 @@ def record(row, *values):
 @pytest.mark.parametrize("engine", [formulas, libreoffice, gnumeric])
 @pytest.mark.parametrize("counts", ["countifs", "dcount"])
 def test_counts_follow_edits_as_a_fresh_plan_would(engine, counts, tmp_path):
-    from xltree.lesson_files import TEMPLATES
-
     frame = pandas.read_csv(TEMPLATES / "loan.csv")
     frame.loc[8, "Homeowner"] = "Yes"
     frame.loc[10] = [11, "No", "Single", "Low", "No"]
@@ -55,6 +55,7 @@ def test_each_way_of_going_stale_is_flagged_where_it_happens(tmp_path):
         ("loan", {"levels": 1}, {"C3": "Single", "C9": "Married"}, "Summary", "not shown"),
         ("loan", {"min_split": 5}, record(12, "No", "Single", "Average", "Yes"), "Level 1", "might now be split"),
         ("loan-numeric", {}, {"D3": 101}, "Level 2", "The mean has moved"),
+        ("rent", {}, {"E2": 790}, "Level 2", "has moved"),
         ("weather-numeric", {}, {"D2": 86}, "Summary", "not shown"),
         ("admissions", {}, {"G4": "No", "G5": "Yes", "G6": "Yes", "G7": "No"}, "Summary", "Do not trust"),
     ]
@@ -119,10 +120,6 @@ def test_predict_follows_its_inputs(engine, tmp_path):
 
 
 def test_the_positive_class_and_the_cut_off_can_be_changed(tmp_path):
-    from sklearn import metrics
-
-    from xltree.lesson_files import TEMPLATES
-
     built = xltree.build("admissions", tmp_path / "admissions.xlsx")
     path = edited(built.path, tmp_path / "edited.xlsx", "Evaluation", {"B4": "No", "B5": 0.3})
     (values,) = libreoffice([path])

@@ -10,9 +10,11 @@ from pytest import approx
 from scipy import stats
 from shapes import leaves, nodes, root, rows, text
 from sklearn import metrics
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tables import random_rows, write_csv
 
 import xltree
+from xltree.planner.sampling import folds
 
 
 def frame(seed, records=120, classes=2, **more):
@@ -83,8 +85,6 @@ def test_the_seed_decides_the_held_out_records():
 
 
 def test_each_fold_is_a_tree_of_its_own():
-    from xltree.planner.sampling import folds
-
     table, options = frame(6, missing=0.1), {"missing": "fill", "prune": "pessimistic"}
     tree = xltree.tree(table, folds=4, **options)
     fold = folds(tree.study.model.training, 4, 0)
@@ -110,8 +110,6 @@ def test_reduced_error_pruning_leaves_no_cut_that_would_help(seed):
 
 
 def test_cost_pruning_keeps_scikit_learns_best_tree():
-    from sklearn.tree import DecisionTreeRegressor
-
     rng = np.random.RandomState(0)
     table = pandas.DataFrame({"x": rng.permutation(300) * 2.5})
     table["y"] = np.sin(table["x"] / 100) + rng.randn(300) / 2
@@ -129,8 +127,6 @@ def test_rules_merge_their_bounds():
 
 
 def test_importance_equals_scikit_learns(tmp_path):
-    from sklearn.tree import DecisionTreeClassifier
-
     rng = np.random.RandomState(3)
     x = pandas.DataFrame(rng.rand(200, 2).round(3), columns=["a", "b"])
     y = np.where(x["a"] + x["b"] / 2 + rng.randn(200) / 9 > 0.7, "p", "q")

@@ -1,6 +1,7 @@
 """The built-in lessons against the published values."""
 
 import openpyxl
+import pandas
 import pytest
 from pytest import approx
 from shapes import leaves, root, rows, scores, shape, text
@@ -93,8 +94,6 @@ def test_quartiles_give_the_papers_bins(tmp_path):
 
 
 def test_loan_approval(tmp_path):
-    import pandas
-
     built = xltree.build("loan-approval", tmp_path / "approval.xlsx")
     tree = built.to_dict()["tree"]
     assert scores(tree, "impurity") == near({"Age": 5 / 15, "Job": 4 / 15, "House": 3 / 15, "Credit": 3 / 15})

@@ -4,6 +4,7 @@ import os
 import random
 import re
 import subprocess
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas
 import pytest
 from engines import libreoffice, mismatches, need
 from pytest import approx
-from shapes import leaves, nodes, root
+from shapes import leaves, nodes, root, text
 from sklearn import datasets
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from tables import random_rows
@@ -21,10 +22,14 @@ import xltree
 WEKA, EXAMPLES = Path("/usr/share/java/weka.jar"), Path("/usr/share/doc/weka/examples")
 
 
-def weka(classifier, path, *options):
-    """Weka's tree, a line a branch: depth, test, and for a leaf its class, records and errors."""
+def need_weka():
     if not WEKA.exists():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Debian's weka package is not installed")
+
+
+def weka(classifier, path, *options):
+    """Weka's tree, a line a branch: depth, test, and for a leaf its class, records and errors."""
+    need_weka()
     command = [need("java"), "-XX:TieredStopAtLevel=1", "-cp", WEKA, f"weka.classifiers.trees.{classifier}"]
     printed = subprocess.run([*command, "-t", path, "-no-cv", "-v", *options], capture_output=True, text=True).stdout
     lines = []
@@ -89,17 +94,15 @@ def test_j48_on_random_tables(seed, tmp_path):
     assert j48(path, **ours) == weka("J48", path, *theirs)
 
 
-def test_a_raised_subtree_recalculates_and_diabetes_fits_whole(tmp_path):
-    weka("J48", EXAMPLES / "iris.arff")
-    built = [
-        xltree.build(EXAMPLES / f"{name}.arff", tmp_path / f"{name}.xlsx", algorithm="j48")
-        for name in ("diabetes", "credit-g")
-    ]
-    assert not any("shows the working of" in notice for notice in built[0].notices)
-    from shapes import text
-
-    assert any("after raising" in text(own.path, "Pruning") for own in built)
-    assert mismatches([own.path for own in built], libreoffice) == []
+def test_diabetes_fits_whole_and_a_raised_subtree_recalculates(tmp_path):
+    need_weka()
+    diabetes = xltree.build(EXAMPLES / "diabetes.arff", tmp_path / "diabetes.xlsx", algorithm="j48")
+    credit = xltree.build(
+        EXAMPLES / "credit-g.arff", tmp_path / "credit.xlsx", algorithm="j48", max_depth=6, levels="all"
+    )
+    assert not any("shows the working of" in notice for notice in diabetes.notices)
+    assert "after raising" in text(credit.path, "Pruning")
+    assert mismatches([diabetes.path, credit.path], libreoffice) == []
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -182,8 +185,6 @@ def test_regression_is_the_same_far_from_zero():
 
 @pytest.mark.parametrize(("labels", "classes"), [(5, 3), (7, 4), (12, 2)])
 def test_the_best_subset_is_the_best_of_all(labels, classes):
-    from itertools import combinations
-
     rng = np.random.RandomState(labels)
     frame = pandas.DataFrame(
         {"x": rng.choice(list("abcdefghijkl"[:labels]), 300), "y": rng.choice(list("pqrs"[:classes]), 300)}

@@ -340,6 +340,14 @@ def test_real_files():
         assert tree.get("counts", {}) == counts
 
 
+def test_an_ods_cell_far_out_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["AMA900000"] = "a", "stray"
+    book.save(path := tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="too far out"):
+        root(save_with_libreoffice([path], tmp_path, "ods")[0])
+
+
 def test_a_workbooks_own_data_sheet_reads_back(tmp_path):
     source = write_csv(tmp_path / "loan.csv", lesson_rows("loan"))
     assert root(xltree.build(source, tmp_path / "loan.xlsx").path) == root(source)

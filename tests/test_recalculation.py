@@ -68,6 +68,7 @@ def test_edge_shapes(engine, tmp_path):
     paths = [build(one_class, tmp_path, "one_class"), build(one_record, tmp_path, "one_record", counts="dcount")]
     paths += [build(write_csv(tmp_path / "many.csv", many), tmp_path, "many", algorithm="cart")]
     paths += [build("weather", tmp_path, f"levels{levels}", levels=levels, prune="pessimistic") for levels in (0, 1)]
+    paths += [build("rent", tmp_path, "binned", algorithm="j48", bins="Rent=2 quantiles", test=0.25, ignore="District")]
     paths += [build("loan", tmp_path, "forced", split=["1=Homeowner", "1.2=Marital status"])]
     paths += [
         build(path, tmp_path, f"{path.stem}-{own}", algorithm=own)

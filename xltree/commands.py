@@ -28,8 +28,8 @@ class Outcome:
 
 
 def run(given: Namespace) -> Outcome:
-    outcome: Outcome = globals()[f"_{given.command}"](given)
-    return outcome
+    commands = (_build, _tree, _predict, _assign, _grade, _live, _verify, _lessons)
+    return next(command for command in commands if command.__name__ == f"_{given.command}")(given)
 
 
 def _settings(given: Namespace) -> dict[str, Any]:

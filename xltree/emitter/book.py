@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from xltree.emitter.cells import Cell, Value
+from xltree.emitter.cells import Cell, Value, literal
 from xltree.emitter.measures import GroupCells, Measure
 from xltree.emitter.records import Records
 from xltree.planner.frontier import Problem
@@ -38,6 +38,16 @@ class Book:
         """The cells of this node, unless pruning has given it other records or its level is not written."""
         cells = self.nodes.get(place.node.serial)
         return cells if cells and cells.place.path == place.path else None
+
+    def other_prediction(self, leaf: Place, prediction: Cell) -> tuple[str, str]:
+        """The failure that a leaf no longer predicts what its rule says."""
+        built = self.stored_prediction(leaf)
+        if not self.measure.numeric:
+            return f"{prediction}<>{literal(built)}", f'"This leaf now predicts "&{prediction}&". Build again."'
+        slack = 1e-12 * abs(float(built)) + 1e-9 * self.measure.spread**0.5
+        return f"ABS({prediction}-{literal(built)})>{slack:.1G}", (
+            '"The mean in this leaf\'s rule has moved. Build again."'
+        )
 
     def stored_prediction(self, place: Place) -> Value:
         prediction = place.prediction

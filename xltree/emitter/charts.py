@@ -50,6 +50,8 @@ def native_chart(chart: Chart) -> Any:
             axis.title.overlay = False
         if chart.unit_square:
             axis.scaling.min, axis.scaling.max = 0, 1
+    if chart.kind != "points":
+        drawn.y_axis.scaling.min = 0
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALETTE["mist"]))
     if chart.kind == "bars":

@@ -76,13 +76,13 @@ class Measure:
     def __init__(self, criterion: Criterion, target: Column, legends: dict[str, Legend]) -> None:
         self.criterion, self.words = criterion, _WORDS[criterion.name]
         self.classes = {label: legends[target.name][label] for label in target.labels}
-        spread = float(target.data.var()) if target.numeric and np.ptp(target.data) else 1
+        self.spread = float(target.data.var()) if target.numeric and np.ptp(target.data) else 1
         self.numeric, self.counts_errors = criterion.numeric, criterion.name == "error"
         self.impurity_heading = {"error": "Error rate", "variance": "Weighted variance"}.get(criterion.name, "Impurity")
         self.gain_heading = "Reduction" if self.numeric else "Gain"
         # Three decimals would show a small target's variances as 0.000.
-        self.format = f"|0.{'0' * min(20, 2 - math.floor(math.log10(spread)))}" if 0 < spread < 0.1 else ""
-        self.format = "|#,##0.000" if spread > 1e4 else self.format
+        self.format = f"|0.{'0' * min(20, 2 - math.floor(math.log10(self.spread)))}" if 0 < self.spread < 0.1 else ""
+        self.format = "|#,##0.000" if self.spread > 1e4 else self.format
 
     def headings(self, line: Line) -> list[Cell]:
         """Head a group's columns, and give the cells that name the classes."""

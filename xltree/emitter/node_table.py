@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from xltree.emitter.book import Book
-from xltree.emitter.cells import Area, Cell, Content, Formula, Line, Sheet, Value, across, literal
+from xltree.emitter.cells import Area, Cell, Content, Formula, Line, Sheet, Value, across
 from xltree.emitter.measures import GroupCells, impurity_formula, set_formulas
 from xltree.planner.rules import Importance
 from xltree.planner.tree import Place, Tree
@@ -99,9 +99,8 @@ class NodeTable:
         checks = list(grown.checks) if grown else []
         if not live:
             line.add(FIXED, "quiet fixed")
-        elif not place.children and not measure.numeric and (not cells or cells.place.children):
-            changed = f"{prediction}<>{literal(predicted)}", f'"This leaf now predicts "&{prediction}&". Build again."'
-            checks = [line.check([changed], "A leaf after pruning", "quiet sentence")]
+        elif not place.children and (not cells or cells.place.children):
+            checks = [line.check([book.other_prediction(place, prediction)], "A leaf after pruning", "quiet sentence")]
         return NodeRow(number, name, asks, asks_number, rule, group, prediction, shares, removed, live, checks)
 
     def column(self, of_root: Cell) -> Area:

@@ -36,6 +36,13 @@ def write_profile(book: Book, sheet: Sheet) -> Profile:
             line.add(text)
         if role != "not used":
             _figures(line, data, column, profile)
+        elif column.name in data.raw:
+            filled = (
+                len(column.data) - column.missing.sum()
+                if column.numeric
+                else np.array(list(map(bool, column.labels)))[column.data].sum()
+            )
+            line.add(Formula(f"COUNTA({data.raw[column.name]})", int(filled)), "count")
     labelled = [column for column in (*table.attributes, table.target) if not column.numeric]
     if labelled:
         _values(book, sheet, labelled, profile)

@@ -35,7 +35,7 @@ class Routes:
                 for content in (nodes.rows[place.parent].number.value, value, nodes.rows[place].number.value):
                     line.add(content, "left")
                 for bound in bounds:
-                    line.add(max(-FAR, min(FAR, bound)), "right" if math.isfinite(bound) else "right quiet")
+                    line.add(max(-FAR, min(FAR, bound)), "right" if math.isfinite(bound) else 'right quiet|"any";"any"')
         self.count = sheet.row - top
         self._from, self._value, self._to, self._above, self._up_to = (
             f"{Area(sheet, top, column, sheet.row - 1, column):$}" for column in range(1, 6)

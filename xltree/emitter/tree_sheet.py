@@ -22,6 +22,7 @@ def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
     tree = nodes.tree
     texts = [str(_counts(book, nodes.rows[place], place).value) for place in tree.places[:200]]
     texts += [f"{caption(place)}.." for place in tree.places[:200]]
+    texts += [shorten(place.branch.answer, 20) for place in tree.places[:200] if place.branch]
     box_width = min(26, max(12.5, *(text_width(text) + 2 for text in texts)))
     drawn = parts(tree, int(_PAGE_WIDTH // (box_width * _SLOT / _BOX)), _MOST_LEVELS, _MOST_PARTS)
     slots = max(part.slots for part in drawn)

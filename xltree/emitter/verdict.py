@@ -6,7 +6,7 @@ from xltree.emitter.layout import Entry, Layout, Ranking, threshold_format
 from xltree.emitter.measures import GroupCells
 from xltree.emitter.ranking import BEST, NOBODY
 from xltree.planner import weka
-from xltree.planner.criteria import TIE
+from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, TIE
 from xltree.planner.tree import Place, Stop
 from xltree.planner.working import Working
 from xltree.words import listing, number, shorten
@@ -91,7 +91,8 @@ class Verdict:
         if self.measure.counts_errors and len(tied) > len(tops):
             why = (
                 f"{listing(entry.name for entry in tied)} tie with {best}. {first} wins the tie-break: most error-free "
-                "branches, then fewest branches with errors, then the first column."
+                "branches, then fewest branches with errors, then the first column. "
+                f"(Tie-break = {CLEAN_BRANCH_WEIGHT} × error-free − with errors.)"
             )
         elif len(tops) > 1:
             why = f"{listing(entry.name for entry in tops)} tie with {best}. {first} wins as the first column."
@@ -170,10 +171,7 @@ class Verdict:
 
     def _leaf_failures(self, place: Place, group: GroupCells, prediction: Cell) -> list[Failure]:
         stop, stops = place.node.stop, self.measure.stops(group, self.problem)
-        failures = []
-        if not self.measure.numeric:
-            changed = f"{prediction}<>{literal(self.book.stored_prediction(place))}"
-            failures.append((changed, f'"This leaf now predicts "&{prediction}&". Build again."'))
+        failures = [self.book.other_prediction(place, prediction)]
         if stop is Stop.EMPTY:
             failures.append((f"{group.records}>0", '"This leaf now has records. Build again."'))
         elif stop is Stop.PURE:

@@ -25,6 +25,11 @@ def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]
         archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
         if archive:
             _check_inflation(name, archive, len(content))
+            if "content.xml" in archive.namelist() and ods_reaches_far(archive.read("content.xml")):
+                raise InputError(
+                    f"{name} has cells too far out, past {limits.MAX_RECORDS:,} "
+                    f"records or {limits.MAX_COLUMNS} columns. Delete them."
+                )
         elif _ENCRYPTED in content:
             raise PasswordError
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -48,6 +53,18 @@ def _check_inflation(name: str, archive: zipfile.ZipFile, packed: int) -> None:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > min(limits.MAX_UNPACKED_MB * 2**20, max(50 * 2**20, 200 * packed)):
         raise InputError(f"{name} unpacks to {unpacked // 2**20:,} MB, too much to read. Save the table as CSV.")
+
+
+def ods_reaches_far(xml: bytes) -> bool:
+    """A row or a cell can repeat a million times, which is harmless only if no value comes with or after it."""
+    for repeat in re.finditer(rb'number-(rows|columns)-repeated="(\d{3,})"', xml):
+        is_rows = repeat[1] == b"rows"
+        if int(repeat[2]) > (limits.MAX_RECORDS if is_rows else limits.MAX_COLUMNS):
+            end = xml.find(b"</table:table>" if is_rows else b"</table:table-row>", repeat.end())
+            start = xml.rfind(b"<", 0, repeat.start())
+            if not xml.startswith(b"<table:table-column", start) and xml.find(b"value-type=", start, end) >= 0:
+                return True
+    return False
 
 
 def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
