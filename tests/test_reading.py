@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import random
 import re
 import zipfile
 from pathlib import Path
@@ -305,6 +306,24 @@ def test_preparing(tmp_path, options, ages):
 def test_bad_input_names_its_cause(read, content, options, message):
     with pytest.raises(InputError, match=message):
         read(content, **options)
+
+
+@pytest.mark.parametrize("kind", ["csv", "arff", "xlsx"])
+def test_damage_never_gives_a_traceback(read, kind, tmp_path):
+    pandas.read_csv(TEMPLATES / "loan.csv").to_excel(tmp_path / "loan.xlsx", index=False)
+    whole = {
+        "csv": (TEMPLATES / "loan-numeric.csv").read_bytes(),
+        "arff": b"@relation r\n@attribute x numeric\n@attribute y {p,q}\n@data\n1.5,p\n2.5,q\n",
+        "xlsx": (tmp_path / "loan.xlsx").read_bytes(),
+    }[kind]
+    rng, refused = random.Random(0), 0
+    for _ in range(150):
+        at = rng.randrange(len(whole))
+        try:
+            read(whole[:at] + rng.choice([b"", b'"', b",", b"\n", b"\xff"]) + whole[at + rng.choice([1, 9, 9999]) :])
+        except InputError:
+            refused += 1
+    assert refused > 20
 
 
 def test_limits(read, tmp_path):

@@ -11,6 +11,11 @@ from xltree.errors import FileError, InputError
 MAX_FILE_MB = 256
 
 
+def as_path(given: "str | os.PathLike[str]") -> Path:
+    """With ~ expanded. Path.expanduser would raise on a name such as Excel's ~$table.xlsx."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_FILE_MB * 2**20:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from xltree.errors import FileError, InputError, suggest
-from xltree.files import read_bytes, write_files
+from xltree.files import as_path, read_bytes, write_files
 from xltree.options import parse_settings
 
 FORMAT = 1
@@ -45,7 +45,7 @@ def open_lesson(source: Any) -> Lesson:
         return Lesson("table", source)
     if not isinstance(source, str) and not hasattr(source, "__fspath__"):
         raise InputError(f"The source is a {type(source).__name__}. Give a DataFrame, a path or a lesson's name.")
-    path = Path(source).expanduser()
+    path = as_path(source)
     if not path.is_file():
         if str(source) in built_in():
             return read_lesson(built_in()[str(source)])

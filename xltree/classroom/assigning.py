@@ -22,7 +22,7 @@ from xltree.classroom.form import STEPS
 from xltree.classroom.handouts import blank_worksheet, write_handouts
 from xltree.classroom.variants import difficulty, signature, variant
 from xltree.errors import FileError, InputError
-from xltree.files import write_files
+from xltree.files import as_path, write_files
 from xltree.lesson_files import TEMPLATES
 from xltree.options import Options
 from xltree.progress import steps
@@ -46,7 +46,7 @@ class Assigned:
 
 def assign(source: Any, output: str | Path, roster: Any = None, *, force: bool = False, **options: Any) -> Assigned:
     """Write a worksheet and an answer key for each row of `roster`, or one pair without a roster."""
-    study, folder = make_study(source, options), Path(output).expanduser()
+    study, folder = make_study(source, options), as_path(output)
     notices = list(study.notices)
     assignment = _plan(study, notices)
     names = _read_roster(roster) if roster is not None else {NOBODY: ""}

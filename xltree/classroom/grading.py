@@ -20,7 +20,7 @@ from xltree.emitter.cells import Sheet
 from xltree.emitter.labels import legends
 from xltree.emitter.records import Records
 from xltree.errors import FileError, InputError
-from xltree.files import read_bytes, write_files
+from xltree.files import as_path, read_bytes, write_files
 from xltree.predictions import as_csv
 from xltree.progress import steps
 from xltree.table.grid import column_letters
@@ -56,12 +56,12 @@ def grade(
     """Mark a folder or zip of worksheets against an assignment's folder, and give the rows of grades.csv."""
     if not 0 <= typed_credit <= 1:
         raise InputError(f"--typed-credit needs a share from 0 to 1, not {typed_credit}.")
-    folder, out = Path(assignment).expanduser(), Path(output).expanduser()
+    folder, out = as_path(assignment), as_path(output)
     task, codes = read_assignment(folder)
     if task.options.practice:
         raise InputError(f"{folder} holds practice worksheets, which show their answers. Assign without --practice.")
     grader = _Grader(task, codes, read_bytes(folder / BLANK), typed_credit)
-    source = Path(submissions).expanduser()
+    source = as_path(submissions)
     ours = [out / "feedback", out / "grades.csv", out / "grades.xlsx", folder / "grading"]
     files = list(find_files(source, skip=ours))
     if not files:

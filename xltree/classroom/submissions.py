@@ -3,35 +3,22 @@
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineWorkbook
 
 from xltree.errors import FileError
 from xltree.table.grid import Raw, column_letters
-from xltree.table.read_sheets import FAR_CELL, sheet_parts
+from xltree.table.read_sheets import DAMAGE, FAR_CELL, sheet_parts
 from xltree.table.spelling import raw_cell
 
 MAX_MB, MAX_UNPACKED_MB = 10, 60
 CORRUPT, OVERSIZED, FOREIGN = "corrupt", "oversized", "foreign"
 
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ElementTree.ParseError,
-    KeyError,
-    ValueError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    NotImplementedError,
-)
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FAR_ROW, _FAR_COLUMN = 20_000, 300
 # What operating systems and editors leave beside a file.
@@ -68,7 +55,7 @@ def find_files(source: Path, skip: Collection[Path]) -> Iterator[Handed]:
     else:
         try:
             files = _members(source, "")
-        except _DAMAGE:
+        except DAMAGE:
             raise FileError(
                 f"{source} is neither a folder nor a readable zip. Give the students' files as one of those."
             ) from None
@@ -76,7 +63,7 @@ def find_files(source: Path, skip: Collection[Path]) -> Iterator[Handed]:
         try:
             nested = file.name.lower().endswith(".zip") and file.size <= 100 * MAX_MB * 2**20
             found = _members(io.BytesIO(file.read()), f"{file.name}/") if nested else [file]
-        except _DAMAGE:
+        except DAMAGE:
             found = [file]
         yield from (own for own in found if not _LITTER.search(own.name.replace("../", "")))
 
@@ -116,7 +103,7 @@ def read_submission(file: Handed, sheets: Collection[str]) -> Submission:
         return Submission(
             {name: _values(book, name) for name in book.sheet_names if name in sheets}, formulas, uncalculated
         )
-    except _DAMAGE:
+    except DAMAGE:
         raise Unreadable(CORRUPT, "damaged, cut short or protected by a password") from None
 
 

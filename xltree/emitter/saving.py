@@ -7,13 +7,13 @@ from xltree.emitter.cells import Sheet
 from xltree.emitter.seal import is_untouched
 from xltree.emitter.writer import write_workbook
 from xltree.errors import InputError
-from xltree.files import check_replaceable, replacing
+from xltree.files import as_path, check_replaceable, replacing
 from xltree.progress import doing
 
 
 def check_output(output: str | Path | None, name: str, force: bool, inputs: Collection[Path]) -> Path:
     """Where the workbook may go. Asked before the sheets are laid out, so that a refusal comes quickly."""
-    path = Path(output).expanduser() if output else Path("output", f"{name}.xlsx")
+    path = as_path(output) if output else Path("output", f"{name}.xlsx")
     check_replaceable(path, force, is_untouched, inputs)
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"Cannot write {path}. A workbook's name ends in .xlsx.")

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from xltree.errors import InputError
-from xltree.files import read_bytes
+from xltree.files import as_path, read_bytes
 from xltree.options import Options
 from xltree.table.grid import Grid, Raw, gather
 from xltree.table.read_text import read_delimited, text_stream
@@ -27,7 +26,7 @@ def read_grids(source: Any, options: Options) -> Iterator[Grid]:
         return
     if not isinstance(source, str | PathLike):
         raise InputError(f"Records cannot come as a {type(source).__name__}. Give a DataFrame or a file's path.")
-    path = Path(source).expanduser()
+    path = as_path(source)
     content = read_bytes(path)
     if not content.strip():
         raise InputError(f"{path.name} is empty. Save the table in it and try again.")
@@ -80,8 +79,9 @@ def _read_arff(name: str, stream: io.TextIOWrapper) -> Grid:
         loaded = arff.load(lines, return_type=arff.DENSE_GEN)
         names, kinds = zip(*loaded["attributes"])
         grid = gather(name, chain([names], (list(map(raw_cell, row)) for row in loaded["data"])))
-    except arff.ArffException as error:
-        raise InputError(f"{name} is not valid ARFF. {error} Correct it, or save the table as CSV.") from None
+    except (arff.ArffException, ValueError) as error:
+        fault = error if isinstance(error, arff.ArffException) else "A declaration is incomplete, or garbled."
+        raise InputError(f"{name} is not valid ARFF. {fault} Correct it, or save the table as CSV.") from None
     columns = [
         replace(cells, declared=tuple(value.strip() for value in kind if value)) if isinstance(kind, list) else cells
         for cells, kind in zip(grid.columns, kinds)

@@ -17,6 +17,18 @@ from xltree.table.spelling import find_name, raw_cell
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
 FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+# What reading a damaged archive, its XML or its cells can raise.
+DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ElementTree.ParseError,
+    LookupError,
+    ValueError,
+    EOFError,
+    OSError,
+    RuntimeError,
+)
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -45,7 +57,7 @@ def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]
             yield grid
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError, RuntimeError, EOFError):
+    except DAMAGE:
         raise InputError(f"{name} is damaged, cut short or not a spreadsheet. Save it again as xlsx or CSV.") from None
 
 
