@@ -140,7 +140,7 @@ def test_sunburn_simplified(tmp_path, mode, chi_squares, rules):
     assert {", ".join(rule["conditions"]): rule["prediction"] for rule in simplified["rules"]} == rules
     assert simplified["accuracy"] == 1
     assert ["Critical χ², 1 degree of freedom", near(3.841459)] in sheet
-    assert "Conflicts with rule" in text(built.path, "Simplify") and "below 5" in text(built.path, "Simplify")
+    assert "Conflicts with no." in text(built.path, "Simplify") and "below 5" in text(built.path, "Simplify")
     if mode == "whole":
         assert ["Lotion = yes", 12, 0, 12, 7.5, 4.5] in [row[:6] for row in sheet]
 

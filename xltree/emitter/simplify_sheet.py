@@ -179,7 +179,7 @@ def _final_rules(
         formula = f"COUNTIFS({fired},{order},{data.target},{data.is_class(label).criterion})"
         rightly.append(line.add(Formula(formula, int(simplified.right[decided].sum())), "count"))
         if final and (later := [other + 1 for other in final.conflicts if other > position]):
-            sheet.say(f"Conflicts with rule {listing(later)}; where both apply, this one wins.", "lead indent")
+            sheet.say(f"Conflicts with no. {listing(later)} in this order; where both apply, this wins.", "lead indent")
     total, root = nodes.root.group.records, nodes.root
     leaves, predictions = nodes.column(root.asks_number), nodes.column(root.prediction)
     before = "+".join(

@@ -114,6 +114,7 @@ class _Drawing:
             part = self.part_of.get(place)
             more = sheet.put(top + 3, left, f"↓ Part {part}" if part else "↓ See Rules", "centre link", _BOX)
             more.link = row.number
+            sheet.heights[more.row] = 15  # beside it, a sibling's connector would make the row thin
             if part:
                 self.continuations.append((more, part))
 
