@@ -246,7 +246,7 @@ class AnswerKey:
     def _leaf(self, group: GroupCells, before: GroupCells, child: Position, depth: int) -> Content:
         """Its class, or that it is split again; as a formula wherever its counts are enough to tell."""
         measure, problem = self.measure, self.exercise.problem
-        value = self.stored(child.prediction) if child.stop else SPLIT_AGAIN
+        value = self.form.stored(child.prediction) if child.stop else SPLIT_AGAIN
         if child.stop in (Stop.NO_SPLIT, Stop.MIN_GAIN):
             return value
         prediction = f"IF({group.records}=0,{measure.prediction(before, None)},{measure.prediction(group, None)})"
@@ -254,6 +254,3 @@ class AnswerKey:
             return Formula(prediction, value)
         stops = ",".join(measure.stops(group, problem).values())
         return Formula(f'IF(OR({stops}),{prediction},"{SPLIT_AGAIN}")', value)
-
-    def stored(self, prediction: float) -> Value:
-        return prediction if self.measure.numeric else self.form.classes[int(prediction)]

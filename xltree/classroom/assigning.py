@@ -19,7 +19,7 @@ from xltree.classroom.assignment import (
 )
 from xltree.classroom.exercise import list_questions
 from xltree.classroom.form import STEPS
-from xltree.classroom.handouts import blank_worksheet, write_handouts
+from xltree.classroom.handouts import blank_worksheet, filled_key
 from xltree.classroom.variants import difficulty, signature, variant
 from xltree.errors import FileError, InputError
 from xltree.files import as_path, write_files
@@ -65,15 +65,10 @@ def assign(source: Any, output: str | Path, roster: Any = None, *, force: bool =
     for own in steps(new, "Worksheet"):
         table = variant(original, assignment.options.seed, own, taken).problem.table if varied else assignment.table
         students[own], codes[own] = Student(own, names[own], table), worksheet_code(digest, own)
-        handouts = write_handouts(assignment, students[own], codes[own])
-        contents |= {folder / "keys" / files[own]: handouts.key, folder / "students" / files[own]: handouts.worksheet}
+        contents[folder / "keys" / files[own]] = filled_key(assignment, students[own], codes[own])
+        contents[folder / "students" / files[own]], _ = blank_worksheet(assignment, students[own], codes[own])
     if new:
-        stale = [
-            path
-            for part in ("students", "keys")
-            for path in _replaced(folder, part, earlier, force)
-            if path not in contents
-        ]
+        stale = [path for path in _replaced(folder) if path not in contents] if force else []
         manifest = replace(assignment, form=form, students=list(students.values())).to_json(codes)
         own_files = {folder / BLANK: blank, folder / MANIFEST: manifest}
         inputs = [*study.inputs, *([Path(roster)] if isinstance(roster, str | Path) else [])]
@@ -83,15 +78,16 @@ def assign(source: Any, output: str | Path, roster: Any = None, *, force: bool =
     return Assigned(folder, tuple(new), tuple(own for own in students if own not in new), tuple(notices))
 
 
-def _replaced(folder: Path, part: str, earlier: Assignment | None, force: bool) -> list[Path]:
+def _replaced(folder: Path) -> list[Path]:
     """The files of an assignment that --force is replacing, which could no longer be graded."""
-    if earlier or not force or not (folder / MANIFEST).is_file():
+    if not (folder / MANIFEST).is_file():
         return []
     try:
         old, _ = read_assignment(folder)
     except FileError:
         return []
-    return [folder / part / name for name in file_names([own.id for own in old.students]).values()]
+    names = file_names([own.id for own in old.students]).values()
+    return [folder / part / name for part in ("students", "keys") for name in names]
 
 
 def _earlier(

@@ -70,6 +70,10 @@ class Form:
     asked: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, step
     landmarks: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, the text that belongs there
 
+    def stored(self, prediction: float) -> Value:
+        """A prediction as a cell holds it: the class, or the number itself where there are no classes."""
+        return self.classes[int(prediction)] if self.classes else prediction
+
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Form":
         def part(own: Any) -> Part:

@@ -1,13 +1,12 @@
 """grades.xlsx: a row a student, and where the class lost its points."""
 
-import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xltree.classroom.follow_through import Mark
 from xltree.emitter.cells import Cell, Formula, Sheet, across
-from xltree.emitter.writer import write_workbook
+from xltree.emitter.writer import workbook_bytes
 
 _MOST_MISTAKES = 15
 
@@ -60,5 +59,4 @@ def write_gradebook(
         line.add(step)
         line.add(students, "count")
         line.add(advice, "indent spill")
-    write_workbook([grades, steps], stream := io.BytesIO())
-    return stream.getvalue()
+    return workbook_bytes([grades, steps])

@@ -1,21 +1,19 @@
 """Turns the laid-out key into the key as handed to the instructor, and then into the student's worksheet."""
 
-import io
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from xltree.classroom.answer_key import NAMING, SCRATCH, AnswerKey, Slot
 from xltree.classroom.assignment import Assignment, Student
 from xltree.classroom.form import STEPS, Form
 from xltree.classroom.holdout import add_test
 from xltree.emitter.cells import Cell, Content, Formula, Sheet, literal
-from xltree.emitter.writer import write_workbook
+from xltree.emitter.writer import workbook_bytes
 
 KEY_MARK = "Answer key: "
 
 _HINTS = {
-    "thresholds": "see Instructions for where to cut",
     "counts": "count this row's records again",
     "impurities": "check the shares, and any logarithm's base",
     "scores": "weight each row by its records",
@@ -24,17 +22,6 @@ _HINTS = {
     "predictions": "follow the record from the root",
     "confusion": "actual classes are rows",
 }
-
-
-@dataclass(frozen=True)
-class Handouts:
-    key: bytes
-    worksheet: bytes
-    form: Form
-
-
-def write_handouts(assignment: Assignment, student: Student, code: str) -> Handouts:
-    return Handouts(_key(assignment, student, code), *blank_worksheet(assignment, student, code))
 
 
 def _laid_out(assignment: Assignment, student: Student, code: str) -> tuple[AnswerKey, list[Slot]]:
@@ -50,15 +37,15 @@ def _laid_out(assignment: Assignment, student: Student, code: str) -> tuple[Answ
     return key, theirs
 
 
-def _key(assignment: Assignment, student: Student, code: str) -> bytes:
+def filled_key(assignment: Assignment, student: Student, code: str) -> bytes:
     key, theirs = _laid_out(assignment, student, code)
     for slot in theirs:
         if slot.step == "splits":
             slot.cell.set(slot.cell.value)  # picked from its dropdown, as the student will
     key.front.title.value = KEY_MARK + str(key.front.title.value)
     spare = {slot.cell for slot in key.slots if not slot.needed}
-    _empty(key.sheets, spare, keeping={slot.cell for slot in key.slots if slot.needed})
-    return _saved(key.sheets)
+    _empty_with_dependents(key.sheets, spare, keeping={slot.cell for slot in key.slots if slot.needed})
+    return workbook_bytes(key.sheets)
 
 
 def blank_worksheet(assignment: Assignment, student: Student, code: str) -> tuple[bytes, Form]:
@@ -69,7 +56,10 @@ def blank_worksheet(assignment: Assignment, student: Student, code: str) -> tupl
     shown = {slot.cell for slot in key.slots if slot.example or (slot.public and slot.step in given)}
     # Unasked, a leaf's class or a prediction could only be given as it stands in the key.
     telling = {slot.cell for slot in key.slots if slot.step in ("leaves", "predictions")}
-    _empty(key.sheets, {slot.cell for slot in theirs} | telling, keeping=shown, only_dependents=False)
+    for cell in {slot.cell for slot in theirs} | telling:
+        cell.set(None)
+    for cell, _ in _formulas(key.sheets, keeping=shown):
+        cell.value = None  # a stored result could give an answer away; the program works it out on opening
     for member in key.members:
         member.codes = member.codes * 0
     for slot in theirs:
@@ -78,22 +68,25 @@ def blank_worksheet(assignment: Assignment, student: Student, code: str) -> tupl
     for sheet in key.sheets[2:]:
         texts = (cell for cell in sheet if isinstance(cell.value, str) and not cell.formula and cell not in shown)
         key.form.landmarks[sheet.name] = {cell.address: str(cell.value) for cell in texts}
-    return _saved(key.sheets + checks), key.form
+    return workbook_bytes(key.sheets + checks), key.form
 
 
-def _empty(sheets: list[Sheet], emptied: set[Cell], keeping: set[Cell], only_dependents: bool = True) -> None:
-    """Clear cells, and the stored result of other formulas that read cells: the program works those out on opening."""
-    for cell in emptied:
-        cell.set(None)
-    gone = {(cell.sheet.name, cell.address) for cell in emptied}
+def _formulas(sheets: list[Sheet], keeping: set[Cell]) -> Iterator[tuple[Cell, list[str]]]:
+    """Each formula that reads cells, with their addresses."""
     for sheet in sheets:
         for cell in sheet:
             if cell.formula and cell not in keeping and (read := _cells_read(cell.formula)):
-                if not only_dependents:
-                    cell.value = None
-                elif any((sheet.name, address) in gone for address in read):
-                    gone.add((sheet.name, cell.address))
-                    cell.set(None)
+                yield cell, read
+
+
+def _empty_with_dependents(sheets: list[Sheet], emptied: set[Cell], keeping: set[Cell]) -> None:
+    for cell in emptied:
+        cell.set(None)
+    gone = {(cell.sheet.name, cell.address) for cell in emptied}
+    for cell, read in _formulas(sheets, keeping):
+        if any((cell.sheet.name, address) in gone for address in read):
+            gone.add((cell.sheet.name, cell.address))
+            cell.set(None)
 
 
 def _cells_read(formula: str) -> list[str]:
@@ -105,7 +98,7 @@ def _practice_marks(key: AnswerKey, theirs: list[Slot]) -> list[Sheet]:
     copies: dict[Sheet, Sheet] = {}
     rows: defaultdict[tuple[Sheet, int], list[Slot]] = defaultdict(list)
     for slot in theirs:
-        if slot.step in _HINTS and slot.step != "thresholds":
+        if slot.step in _HINTS:
             rows[slot.cell.sheet, slot.cell.row].append(slot)
     own_choice = {slot.cell for slot in key.slots if slot.step in (NAMING, "thresholds")}
     for sheet in key.sheets[2:]:
@@ -133,8 +126,3 @@ def _practice_marks(key: AnswerKey, theirs: list[Slot]) -> list[Sheet]:
         first = Cell(sheet, 1, column)
         sheet.highlight(first.to(Cell(sheet, sheet.row, column)), f'LEFT({first},1)="✗"', "crossed")
     return list(copies.values())
-
-
-def _saved(sheets: list[Sheet]) -> bytes:
-    write_workbook(sheets, stream := io.BytesIO())
-    return stream.getvalue()

@@ -21,7 +21,7 @@ def add_test(key: AnswerKey, test: Table) -> None:
     sheet.skip()
     sheet.headings([*(column.name for column in test.columns), "Predicted"])
     stored = [key.data.values(column) for column in test.columns]
-    predictions = [key.stored(predict(key.exercise.root, test, record)) for record in range(len(test))]
+    predictions = [key.form.stored(predict(key.exercise.root, test, record)) for record in range(len(test))]
     actual, predicted = [], []
     for *values, prediction in zip(*stored, predictions):
         line = sheet.line()

@@ -153,7 +153,7 @@ class Marking:
                 and self._looks_like_leaf(worked.tallies[question][branch], child)
             )
             if child.stop or excused:
-                branches.append(self._stored(child.prediction) if leaf is None else leaf)
+                branches.append(self.form.stored(child.prediction) if leaf is None else leaf)
             else:
                 deeper = self._node(child, worked.tallies[question][branch])
                 branches.append(deeper if named or leaf is None else leaf)
@@ -184,19 +184,16 @@ class Marking:
         tally = tally if tally.records else parent
         return [own for own, n in zip(self.form.classes, tally.counts) if n == max(tally.counts)] or [tally.mean]
 
-    def _stored(self, prediction: float) -> Value:
-        return self.form.classes[int(prediction)] if self.form.classes else prediction
-
     def _predict(self, grown: _Grown, test: Table, record: int) -> Value:
         branch = grown.position.reached_by(test, record, grown.question, grown.threshold)
         if branch is None:
-            return self._stored(grown.position.prediction)
+            return self.form.stored(grown.position.prediction)
         reached = grown.branches[branch]
         return self._predict(reached, test, record) if isinstance(reached, _Grown) else reached
 
     def _test(self, test: Table, grown: _Grown) -> None:
         checker = self._checker(holdout.NAME, 0, "the test records")
-        truth = [self._stored(holdout.predict(self.exercise.root, test, record)) for record in range(len(test))]
+        truth = [self.form.stored(holdout.predict(self.exercise.root, test, record)) for record in range(len(test))]
         theirs = [checker.typed(address) for address in self.form.predictions]
         for record, (address, typed) in enumerate(zip(self.form.predictions, theirs)):
             follows = _is_among(typed, [self._predict(grown, test, record)])

@@ -45,6 +45,11 @@ def write_workbook(sheets: Sequence[Sheet], stream: BinaryIO, properties: Mappin
         archive.seal()
 
 
+def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
+    write_workbook(sheets, stream := io.BytesIO())
+    return stream.getvalue()
+
+
 def _set_up(page: Any, sheet: Sheet, fit: Fit) -> None:
     for column, width in fit.widths.items():
         page.column_dimensions[column_letters(column)].width = round(width, 2)
