@@ -359,6 +359,26 @@ def test_each_kind_of_trouble_has_its_own_status(run, tmp_path):
     assert status == 2 and "--force" in error and Path("out/grades.csv").read_text() == "adjusted"
 
 
+@pytest.mark.parametrize("name", ["./work.xlsx", "class/./work.xlsx", "../work.xlsx", "J../work.xlsx"])
+def test_dots_in_a_zips_paths_do_not_hide_a_submission(tmp_path, name):
+    task, work = assigned(tmp_path, "a"), tmp_path / "all.zip"
+    with zipfile.ZipFile(work, "w") as archive:
+        for own in (name, "./.hidden/copy.xlsx", "./~$work.xlsx"):
+            archive.writestr(own, (task / "students" / "a.xlsx").read_bytes())
+    assert [(row["id"], row["status"]) for row in xltree.grade(task, work, tmp_path / "out")] == [("a", "graded")]
+
+
+def test_grading_again_removes_stale_feedback_and_keeps_the_instructors_copies(tmp_path):
+    task, out = assigned(tmp_path, "ab"), tmp_path / "out"
+    xltree.grade(task, task / "students", out)
+    shutil.copy(out / "grades.csv", out / "grades.before.csv")
+    shutil.copy(out / "feedback" / "a.xlsx", out / "feedback" / "a, first try.xlsx")
+    (task / "students" / "b.xlsx").unlink()
+    xltree.grade(task, task / "students", out)
+    assert (out / "grades.before.csv").is_file()
+    assert {path.name for path in (out / "feedback").iterdir()} == {"a.xlsx", "a, first try.xlsx"}
+
+
 def test_practice_marks_as_the_student_types(tmp_path):
     task = assigned(tmp_path, ["a"], "admissions", practice=True)
     assert "not for grading" in text(task / "students" / "a.xlsx", "Instructions")

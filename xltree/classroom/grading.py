@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -82,9 +83,12 @@ def _write(out: Path, contents: dict[Path, bytes], force: bool) -> None:
         return hashlib.sha256(content).hexdigest()
 
     record = out / _WRITTEN
-    earlier = record.read_text() if record.is_file() else ""
+    earlier: dict[str, str] = {}
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):  # with no record, every file is the user's
+        earlier = json.loads(record.read_bytes())
     present = [path for path in (*out.glob("grades.*"), *out.glob("feedback/*.xlsx")) if path.is_file()]
-    untouched = {path for path in present if digest(path.read_bytes()) in earlier}
+    # By name too, so that the instructor's copy of a file is not taken for ours.
+    untouched = {path for path in present if digest(path.read_bytes()) == earlier.get(path.relative_to(out).as_posix())}
     listed = json.dumps({path.relative_to(out).as_posix(): digest(content) for path, content in contents.items()})
     write_files(contents | {record: listed.encode()}, force, replaceable={record, *untouched})
     # Feedback for a submission that no longer counts would contradict the gradebook.

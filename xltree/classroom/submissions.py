@@ -21,8 +21,8 @@ CORRUPT, OVERSIZED, FOREIGN = "corrupt", "oversized", "foreign"
 
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FAR_ROW, _FAR_COLUMN = 20_000, 300
-# What operating systems and editors leave beside a file.
-_LITTER = re.compile(r"(^|/)(__MACOSX/|\.|~\$|Thumbs\.db$|desktop\.ini$)")
+# What operating systems and editors leave beside a file. The steps ./ and ../ of a path are not hidden names.
+_LITTER = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/)|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
 class Unreadable(Exception):
@@ -65,7 +65,7 @@ def find_files(source: Path, skip: Collection[Path]) -> Iterator[Handed]:
             found = _members(io.BytesIO(file.read()), f"{file.name}/") if nested else [file]
         except DAMAGE:
             found = [file]
-        yield from (own for own in found if not _LITTER.search(own.name.replace("../", "")))
+        yield from (own for own in found if not _LITTER.search(own.name))
 
 
 def _members(source: Path | io.BytesIO, prefix: str) -> list[Handed]:
