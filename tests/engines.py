@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from python_calamine import CalamineWorkbook
 
-from xltree import recalculate
-from xltree.table.grid import column_letters
+from xltree.xlsx import verification as recalculate
+from xltree.xlsx.addresses import column_letters
 
 _SETTING = '<item oor:path="{}"><prop oor:name="{}" oor:op="fuse"><value>{}</value></prop></item>'
 

@@ -123,7 +123,7 @@ def test_an_open_workbook_is_left_alone(run, lock):
 @pytest.mark.parametrize(
     ("failing", "error", "status", "message"),
     [
-        ("xltree.emitter.writer.rows_xml", KeyboardInterrupt, 130, "Stopped"),
+        ("xltree.xlsx.writer.rows_xml", KeyboardInterrupt, 130, "Stopped"),
         ("pathlib.Path.replace", PermissionError, 2, "open in Excel"),
     ],
 )

@@ -12,7 +12,7 @@ import pytest
 
 import xltree
 from xltree.options import OPTIONS, flag
-from xltree.recalculate import compare, stored_values
+from xltree.xlsx.verification import compare, stored_values
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

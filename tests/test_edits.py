@@ -12,7 +12,7 @@ from tables import random_rows, write_csv
 
 import xltree
 from xltree.lesson_files import TEMPLATES
-from xltree.recalculate import compare, stored_results
+from xltree.xlsx.verification import compare, stored_results
 
 
 def record(row, *values):

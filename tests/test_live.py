@@ -13,7 +13,7 @@ from shapes import beside, nodes
 from tables import AWKWARD, random_rows
 
 import xltree
-from xltree.recalculate import compare, stored_results
+from xltree.xlsx.verification import compare, stored_results
 
 SMALL = {"records": 15, "columns": 5, "values": 3, "classes": 2, "levels": 2, "splits": 2}
 MEDIUM = {"records": 60, "columns": 6, "values": 5, "classes": 3, "levels": 4, "splits": 20}

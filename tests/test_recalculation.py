@@ -8,7 +8,7 @@ from shapes import rows
 from tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, write_csv
 
 import xltree
-from xltree.recalculate import stored_values
+from xltree.xlsx.verification import stored_values
 
 CRITERIA = ["entropy", "gain-ratio", "gini", "error"]
 LAYOUTS = ["countifs", "dcount"]

@@ -8,9 +8,9 @@ from shapes import nodes
 from tables import write_csv
 
 import xltree
-from xltree.emitter.cells import Formula, Sheet, literal
-from xltree.emitter.excel_limits import ExcelLimitError
-from xltree.emitter.writer import write_workbook
+from xltree.xlsx.cells import Formula, Sheet, literal
+from xltree.xlsx.limits import ExcelLimitError
+from xltree.xlsx.writer import write_workbook
 
 
 def formula(text):

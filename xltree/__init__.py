@@ -7,11 +7,11 @@ from xltree.errors import FileError, InputError, XltreeError
 
 if TYPE_CHECKING:
     from xltree.api import DecisionTree, build, predict, tree
-    from xltree.classroom.assigning import assign
-    from xltree.classroom.grading import grade
+    from xltree.classroom.assign.assigning import assign
+    from xltree.classroom.grade.grading import grade
     from xltree.lesson_files import lessons
-    from xltree.recalculate import verify
-    from xltree.regrowing.workbook import live
+    from xltree.live_workbook.workbook import live
+    from xltree.xlsx.verification import verify
 
 __version__ = "0.1.0"
 __all__ = [
@@ -30,11 +30,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "verify": "recalculate",
+    "verify": "xlsx.verification",
     "lessons": "lesson_files",
-    "live": "regrowing.workbook",
-    "assign": "classroom.assigning",
-    "grade": "classroom.grading",
+    "live": "live_workbook.workbook",
+    "assign": "classroom.assign.assigning",
+    "grade": "classroom.grade.grading",
 }
 
 

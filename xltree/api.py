@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from xltree.errors import InputError
-from xltree.files import write_files
+from xltree.files.writing import write_files
 from xltree.planner.rules import leaf_rule
 from xltree.progress import doing
-from xltree.report import as_data, as_text
+from xltree.render.report import as_data, as_text
 from xltree.study import Study, make_study
 from xltree.table.spelling import raw_cell, tidy
 
@@ -43,7 +43,7 @@ class DecisionTree:
         """The records of a file or DataFrame, with `Predicted`, `Leaf` and the classes' probabilities."""
         import pandas
 
-        from xltree.predictions import predict_columns
+        from xltree.render.predictions import predict_columns
 
         columns, notices = predict_columns(self.study, new)
         for notice in notices:
@@ -66,7 +66,7 @@ class DecisionTree:
 
     def save_picture(self, path: str | Path, *, force: bool = False) -> None:
         """Draw the tree as .svg or .png."""
-        from xltree.picture import draw
+        from xltree.render.picture import draw
 
         kind = Path(path).suffix.lower()
         if kind not in (".svg", ".png"):
@@ -77,7 +77,7 @@ class DecisionTree:
         return as_text(self.study)
 
     def _repr_svg_(self) -> str:
-        from xltree.picture import draw
+        from xltree.render.picture import draw
 
         return re.sub(r"(?s)\A.*?(?=<svg)", "", draw(self.study.model.tree, "svg").decode())
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import xltree
 from xltree.errors import InputError
-from xltree.files import write_files
+from xltree.files.writing import write_files
 from xltree.lesson_files import copy_lesson
 from xltree.options import OPTIONS
 from xltree.progress import doing
@@ -55,7 +55,7 @@ def _tree(given: Namespace) -> Outcome:
 
 
 def _predict(given: Namespace) -> Outcome:
-    from xltree.predictions import as_csv, predict_columns
+    from xltree.render.predictions import as_csv, predict_columns
 
     path = Path(given.output)
     if path.suffix.lower() != ".csv":

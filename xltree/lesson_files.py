@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from xltree.errors import FileError, InputError, suggest
-from xltree.files import as_path, read_bytes, write_files
+from xltree.files.reading import as_path, read_bytes
+from xltree.files.writing import write_files
 from xltree.options import parse_settings
 
 FORMAT = 1

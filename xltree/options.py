@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from xltree.choices import Among, Counting, DecimalMark, Missing, Pruning, Statistic, Thresholds
 from xltree.errors import InputError, suggest
 
 Parser = Callable[[Any], Any]
@@ -90,8 +91,8 @@ def _option(group: str, default: Any, kind: Parser | tuple[str, ...], value: str
     return field(default_factory=lambda: default, metadata=metadata)
 
 
-def _choice(group: str, choices: str, about: str, default: str | None = None) -> Any:
-    return _option(group, default, tuple(choices.split("|")), choices, about)
+def _choice(group: str, choices: Iterable[str], about: str, default: str | None = None) -> Any:
+    return _option(group, default, tuple(choices), "|".join(choices), about)
 
 
 # fmt: off
@@ -108,22 +109,22 @@ class Options:
     sheet: str | None = _option("Reading", None, _text, "SHEET",
         "the sheet to read, by name or number (default: the first with a table)")
     encoding: str | None = _option("Reading", None, _text, "NAME", "a text file's encoding (default: recognised)")
-    decimal: str | None = _choice("Reading", "point|comma", "the decimal mark (default: recognised)")
+    decimal: DecimalMark | None = _choice("Reading", DecimalMark, "the decimal mark (default: recognised)")
     keep_case: bool = _option("Reading", False, _flag, "", "keep labels apart that differ only in case")
 
-    missing: str = _choice("Preparing", "category|drop|fill",
-        "a missing value is a value of its own (default), leaves its record out, or is filled in", "category")
-    fill: str = _choice("Preparing", "median|mean|mode", "what fills a missing number (default: median)", "median")
+    missing: Missing = _choice("Preparing", Missing,
+        "a missing value is a value of its own (default), leaves its record out, or is filled in", Missing.CATEGORY)
+    fill: Statistic = _choice("Preparing", Statistic, "what fills a missing number (default: median)", Statistic.MEDIAN)
     fill_by: str | None = _option("Preparing", None, _text, "COLUMN", "fill from the records alike in this column")
     bins: Mapping[str, str] = _option("Preparing", {}, _pairs, "COLUMN=CUTS[:NAMES]",
         "cut numbers into bins: at percentiles (25%,75%), at points (80,110), or into '3 widths' or '4 quantiles'")
     valid: Mapping[str, str] = _option("Preparing", {}, _pairs, "COLUMN=LOW..HIGH",
         "a column's allowed range, or its allowed labels (A,B,C); other values count as missing")
 
-    algorithm: str = _choice("Growing", "id3|c45|j48|cart", "the method (default: id3)", "id3")
-    criterion: str | None = _choice("Growing", "entropy|gain-ratio|gini|error|variance",
+    algorithm: str = _choice("Growing", ["id3", "c45", "j48", "cart"], "the method (default: id3)", "id3")
+    criterion: str | None = _choice("Growing", ["entropy", "gain-ratio", "gini", "error", "variance"],
         "how a split is scored (default: the algorithm's)")
-    thresholds: str = _choice("Growing", "best|mean|median|mode", "where a number is cut (default: best)", "best")
+    thresholds: str = _choice("Growing", Thresholds, "where a number is cut (default: best)", "best")
     split: Mapping[str, str] = _option("Growing", {}, _pairs, "NODE=ATTRIBUTE",
         "force a node's attribute, as in 1=Homeowner")
 
@@ -134,7 +135,7 @@ class Options:
     min_purity: float = _option("Stopping", 1.0, _between(0, 1), "SHARE", "stop once one class has this share")
     min_gain: float = _option("Stopping", 0.0, _between(0, math.inf), "GAIN", "stop if the best split gains less")
 
-    prune: str = _choice("Judging", "none|validation|pessimistic|cost",
+    prune: str = _choice("Judging", Pruning,
         "how to cut the grown tree back (default: none, and pessimistic under j48)", "none")
     test: Any = _option("Judging", None, _records, "FILE|FRACTION", "records that only judge the tree")
     validation: Any = _option("Judging", None, _records, "FILE|FRACTION",
@@ -142,11 +143,11 @@ class Options:
     folds: int | None = _option("Judging", None, _whole(2), "K", "cross-validate in K stratified folds")
     positive: str | None = _option("Judging", None, _text, "CLASS",
         "the positive class (default: yes, true or 1, else the rarest)")
-    simplify: str | None = _choice("Judging", "within|whole",
+    simplify: str | None = _choice("Judging", Among,
         "drop rules' conditions by chi-square, among the records that meet the other conditions or among all")
     seed: int = _option("Judging", 0, _whole(0), "N", "fixes every random choice (default: 0)")
 
-    counts: str = _choice("Writing", "countifs|dcount",
+    counts: str = _choice("Writing", Counting,
         "one compact table a node (default), or criteria blocks", "countifs")
     levels: str | int = _option("Writing", "auto", _levels, "auto|all|N",
         "how many levels to show, to ask for, or in a live workbook to leave room for (default: as many as suit)")
@@ -202,7 +203,7 @@ def _parse(name: str, value: Any) -> Any:
         choice = str(value).lower().replace("_", "-")
         if choice not in kind:
             raise InputError(f"{flag(name)} cannot be '{value}'. {suggest(str(value), kind)}")
-        return choice
+        return kind[kind.index(choice)]
     try:
         return kind(value)
     except ValueError as needed:
@@ -219,7 +220,7 @@ def resolve(*layers: Mapping[str, Any]) -> Options:
     merged = dict(ALGORITHMS["id3"])
     for settings in map(parse_settings, layers):
         if "fill" in settings or "fill_by" in settings:
-            merged["missing"] = "fill"
+            merged["missing"] = Missing.FILL
         merged |= ALGORITHMS.get(settings.get("algorithm", ""), {}) | settings
     if merged.get("algorithm") == "j48":
         merged.setdefault("min_leaf", 2)

@@ -8,8 +8,8 @@ from typing import Any
 
 from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Options, resolve
-from xltree.planner.cross_validation import CrossValidation, cross_validate
-from xltree.planner.evaluation import Judged, positive_class
+from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
+from xltree.planner.evaluation.judging import Judged, positive_class
 from xltree.planner.model import Model, fit
 from xltree.planner.sampling import hold_out
 from xltree.planner.simplify import Simplified, simplify

@@ -13,9 +13,9 @@ import numpy as np
 from xltree.classroom.exercise import Exercise, Question
 from xltree.classroom.form import Form
 from xltree.errors import FileError
-from xltree.files import read_bytes
+from xltree.files.reading import read_bytes
 from xltree.options import Options
-from xltree.planner.frontier import Problem
+from xltree.planner.search.frontier import Problem
 from xltree.planner.splits import Split
 from xltree.table.model import Column, Table
 

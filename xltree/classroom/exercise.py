@@ -7,17 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.planner.criteria import TIE
-from xltree.planner.frontier import Problem
+from xltree.planner.explanation import Candidate, Trial
 from xltree.planner.given_splits import best_threshold, rank_splits
 from xltree.planner.grow import stop_before_search
+from xltree.planner.search.frontier import Problem
+from xltree.planner.search.trials import subsets
 from xltree.planner.splits import NO_BRANCH, Split
 from xltree.planner.tree import Stop, Tally, tallies
-from xltree.planner.trials import subsets
-from xltree.planner.working import Candidate, Trial
-from xltree.table.model import Array, Table
+from xltree.table.model import Table
 from xltree.words import shorten
 
 _MOST_LABELS_IN_SUBSETS = 4

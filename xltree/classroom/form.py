@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from xltree.emitter.cells import Value
+from xltree.xlsx.cells import Value
 
 SPLIT_AGAIN = "split again"
 LOW, HIGH = "at or below", "above"

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from xltree.emitter.cells import Cell, Value, literal
 from xltree.emitter.measures import GroupCells, Measure
 from xltree.emitter.records import Records
-from xltree.planner.frontier import Problem
+from xltree.planner.search.frontier import Problem
 from xltree.planner.tree import Place
+from xltree.xlsx.cells import Cell, Value, literal
 
 
 @dataclass(eq=False)

@@ -6,9 +6,9 @@ from itertools import groupby
 
 from xltree.emitter.records import SPARE_ROWS
 from xltree.errors import InputError
-from xltree.planner.frontier import Problem
+from xltree.planner.explanation import most_shown
+from xltree.planner.search.frontier import Problem
 from xltree.planner.tree import Place, Tree
-from xltree.planner.working import most_shown
 from xltree.table.model import Column
 
 # A formula has room for 127 conditions, and for fewer with long labels.

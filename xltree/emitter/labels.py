@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from xltree.emitter.cells import ESCAPE_LIKE, Value
 from xltree.table.model import MISSING, Table
 from xltree.table.spelling import fold
 from xltree.words import shorten
+from xltree.xlsx.cells import ESCAPE_LIKE, Value
 
 MISSING_TEXT = "[missing]"
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xltree.emitter.cells import Area, Cell, Formula, Line, Value, across, literal
 from xltree.emitter.labels import Legend
 from xltree.emitter.records import Records, Test
 from xltree.planner.criteria import TIE, Criterion
-from xltree.planner.frontier import Problem
+from xltree.planner.explanation import Group
+from xltree.planner.search.frontier import Problem
 from xltree.planner.tree import Stop, Tally
-from xltree.planner.working import Group
 from xltree.table.model import Column
+from xltree.xlsx.cells import Area, Cell, Formula, Line, Value, across, literal
 
 NO_MEAN = "–"
 

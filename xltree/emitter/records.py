@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xltree.emitter.cells import Area, Sheet, Strip, Value, literal
-from xltree.emitter.excel_limits import MAX_TEXT
+from xltree.arrays import Array
 from xltree.emitter.labels import MISSING_TEXT, Legend
 from xltree.planner.splits import Condition, Path
-from xltree.table.model import Array, Column, Table
+from xltree.table.model import Column, Table
 from xltree.table.spelling import distinct_names
 from xltree.words import shorten
+from xltree.xlsx.cells import Area, Sheet, Strip, Value, literal
+from xltree.xlsx.limits import MAX_TEXT
 
 SPARE_ROWS = 30
 # Beyond every number that xltree reads.

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from xltree.emitter.cells import Sheet
-from xltree.emitter.seal import is_untouched
-from xltree.emitter.writer import write_workbook
 from xltree.errors import InputError
-from xltree.files import as_path, check_replaceable, replacing
+from xltree.files.reading import as_path
+from xltree.files.seal import is_untouched
+from xltree.files.writing import check_replaceable, replacing
 from xltree.progress import doing
+from xltree.xlsx.cells import Sheet
+from xltree.xlsx.writer import write_workbook
 
 
 def check_output(output: str | Path | None, name: str, force: bool, inputs: Collection[Path]) -> Path:

@@ -4,25 +4,25 @@ from itertools import islice
 
 from xltree.emitter.book import Book
 from xltree.emitter.budget import levels_needed, levels_to_write
-from xltree.emitter.cells import Sheet
-from xltree.emitter.curve import write_curve
-from xltree.emitter.evaluation_sheet import write_evaluation
 from xltree.emitter.labels import legends
-from xltree.emitter.level_sheet import write_level
 from xltree.emitter.measures import Measure
-from xltree.emitter.predict_sheet import write_predict
-from xltree.emitter.preparation import Prepared, add_step, write_preparation
-from xltree.emitter.profile import write_checks, write_profile
-from xltree.emitter.pruning_sheet import write_decisions
 from xltree.emitter.records import SPARE_ROWS, Records
-from xltree.emitter.rules_sheet import write_rules
-from xltree.emitter.simplify_sheet import write_simplify
-from xltree.emitter.summary_sheet import DATA_ABOUT, SummaryTop
-from xltree.emitter.tree_sheet import write_tree
-from xltree.planner.working import explain, without_search
+from xltree.emitter.sheets.evaluation.sheet import write_evaluation
+from xltree.emitter.sheets.level.sheet import write_level
+from xltree.emitter.sheets.predict.sheet import write_predict
+from xltree.emitter.sheets.pruning.curve import write_curve
+from xltree.emitter.sheets.pruning.decisions import write_decisions
+from xltree.emitter.sheets.rules.sheet import write_rules
+from xltree.emitter.sheets.simplify.sheet import write_simplify
+from xltree.emitter.sheets.summary.preparation import Prepared, add_step, write_preparation
+from xltree.emitter.sheets.summary.profile import write_checks, write_profile
+from xltree.emitter.sheets.summary.top import DATA_ABOUT, SummaryTop
+from xltree.emitter.sheets.tree import write_tree
+from xltree.planner.explanation import explain, without_search
 from xltree.study import Study
 from xltree.table.model import Table
 from xltree.words import plural
+from xltree.xlsx.cells import Sheet
 
 
 def describe_workbook(study: Study) -> tuple[list[Sheet], list[str]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xltree.table.model import Array
+from xltree.arrays import Array
 
 TIE = 1e-9
 # Under `error`, one more error-free branch outweighs any number of branches with errors.

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from xltree.planner.contest import NONE, Scored, top_scores
+from xltree.arrays import Array
 from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, TIE
-from xltree.planner.frontier import Frontier, Problem
+from xltree.planner.explanation import Candidate, Trial, score_group, spell_out
+from xltree.planner.search.contest import NONE, Scored, top_scores
+from xltree.planner.search.frontier import Frontier, Problem
+from xltree.planner.search.trials import Trials, find_trials
 from xltree.planner.splits import Split
 from xltree.planner.tree import Tally
-from xltree.planner.trials import Trials, find_trials
-from xltree.planner.working import Candidate, Trial, score_group, spell_out
-from xltree.table.model import Array
 
 
 def _frontier(problem: Problem, rows: Array) -> Frontier:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
-from xltree.planner.contest import NONE, Contest
 from xltree.planner.criteria import TIE
-from xltree.planner.frontier import Frontier, Problem
+from xltree.planner.search.contest import NONE, Contest
+from xltree.planner.search.frontier import Frontier, Problem
 from xltree.planner.splits import Router, Split
 from xltree.planner.tree import Node, Place, Stop, Tally, Tree, tallies
-from xltree.table.model import Array
 from xltree.table.spelling import find_name
 
 MAX_DEPTH, MAX_NODES = 300, 500_000

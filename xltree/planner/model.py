@@ -5,17 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.options import Options
-from xltree.planner.cost_complexity import Sequence, weakest_links
 from xltree.planner.criteria import TIE
-from xltree.planner.frontier import Problem
 from xltree.planner.grow import grow
-from xltree.planner.pruning import Decision, prune_by, prune_pessimistically
+from xltree.planner.pruning.bottom_up import Decision, prune_by, prune_pessimistically
+from xltree.planner.pruning.cost_complexity import Sequence, weakest_links
+from xltree.planner.pruning.validation import NodeErrors, node_errors
 from xltree.planner.sampling import hold_out
+from xltree.planner.search.frontier import Problem
 from xltree.planner.tree import Place, Tree
-from xltree.planner.validation import NodeErrors, node_errors
-from xltree.table.model import Array, Table
+from xltree.table.model import Table
 from xltree.table.prepare import Recipe, learn_recipe
 from xltree.words import plural
 

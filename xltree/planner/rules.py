@@ -5,9 +5,9 @@ from functools import reduce
 from operator import or_
 
 from xltree.planner.criteria import Criterion
+from xltree.planner.explanation import score_group
 from xltree.planner.splits import Condition, Path, describe, narrowed
 from xltree.planner.tree import Place, Tree
-from xltree.planner.working import score_group
 from xltree.words import rounded
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
-from xltree.table.model import Array, Table
+from xltree.table.model import Table
 
 
 def _dealt(table: Table, seed: int) -> Array:

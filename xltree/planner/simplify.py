@@ -5,11 +5,12 @@ from statistics import NormalDist
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.planner.rules import Rule
 from xltree.planner.splits import Condition, Path, meeting
 from xltree.planner.tree import Place, Tree
-from xltree.table.model import Array, Table
+from xltree.table.model import Table
 
 SIGNIFICANCE = 0.05
 # With one degree of freedom, chi-square is a squared normal.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xltree.table.model import MISSING, Array, Column, Table
+from xltree.arrays import Array
+from xltree.table.model import MISSING, Column, Table
 from xltree.words import listing, number
 
 NO_BRANCH = -1

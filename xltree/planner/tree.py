@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.planner.splits import NO_BRANCH, Condition, Path, Router, Split, narrowed
-from xltree.table.model import Array, Column, Table
+from xltree.table.model import Column, Table
 
 
 class Stop(Enum):

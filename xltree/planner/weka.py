@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from xltree.planner.frontier import Frontier, Problem
+from xltree.arrays import Array
+from xltree.planner.search.frontier import Frontier, Problem
 from xltree.planner.splits import Split
-from xltree.table.model import Array
 
 EPSILON = 1e-6
 AVERAGE_SLACK = 1e-3

@@ -9,12 +9,13 @@ from itertools import compress
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.table import limits
 from xltree.table.grid import Raw
 from xltree.table.locate import Located
-from xltree.table.model import MISSING, Array, Column, first_seen
+from xltree.table.model import MISSING, Column, first_seen
 from xltree.table.numbers import MARKS, common_unit, parse_numbers, signs
 from xltree.table.spelling import MISSING_MARKS, fold, tidy
 from xltree.words import listing, number, shorten

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import count, islice, zip_longest
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.table import limits
-from xltree.table.model import Array
+from xltree.xlsx.addresses import column_letters
 
 Raw = str | float
 
@@ -52,11 +52,6 @@ class Grid:
         if self.separator:
             return f"row {self.row_numbers[row]}"
         return f"cell {column_letters(column + 1)}{self.row_numbers[row]}"
-
-
-@cache
-def column_letters(column: int) -> str:
-    return column_letters((column - 1) // 26) + chr(65 + (column - 1) % 26) if column else ""
 
 
 def gather(name: str, rows: Iterable[Sequence[Raw]]) -> Grid:

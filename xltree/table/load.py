@@ -11,7 +11,7 @@ from xltree.table.columns import Typist, numbers_as_labels
 from xltree.table.identifiers import is_identifier
 from xltree.table.locate import Located, NoTable, locate
 from xltree.table.model import Column, Table
-from xltree.table.read import read_grids
+from xltree.table.readers.any_source import read_grids
 from xltree.table.spelling import find_name, find_names
 from xltree.words import listing, plural
 

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.table import limits
-from xltree.table.grid import Cells, Grid, column_letters
-from xltree.table.model import Array
+from xltree.table.grid import Cells, Grid
 from xltree.table.numbers import is_number
 from xltree.table.spelling import MISSING_MARKS, distinct_names, fold, match_name, tidy
 from xltree.table.totals import total_rows
 from xltree.words import listing, plural, shorten
+from xltree.xlsx.addresses import column_letters
 
 _MAX_NAME = 200
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.table.grid import Raw
-from xltree.table.model import Array
 
 MARKS = {"point": ".", "comma": ","}
 

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.table.limits import MAX_CLASSES
-from xltree.table.model import MISSING, Array, Column, Table
+from xltree.table.model import MISSING, Column, Table
 from xltree.table.spelling import find_name, fold, match_name, tidy
 from xltree.table.statistics import safe_decimals, sheet_round, statistic
 from xltree.words import listing, number, plural

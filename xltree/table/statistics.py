@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 import numpy as np
 
-from xltree.table.model import Array
+from xltree.arrays import Array
 
 SAFE_DIGITS = 12
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.table.grid import Cells
-from xltree.table.model import Array
 from xltree.table.numbers import is_number, parse_number
 
 _TOTAL = re.compile(r"((.* )?(sub-?)?totals?|sum|summe|gesamt|jumlah|合计|总计):?", re.IGNORECASE)

@@ -1,0 +1,50 @@
+"""The options that take one of a few words. A member's value is the word as it is typed and stored."""
+
+from enum import StrEnum
+
+
+class DecimalMark(StrEnum):
+    POINT = "point"
+    COMMA = "comma"
+
+
+class Missing(StrEnum):
+    CATEGORY = "category"
+    DROP = "drop"
+    FILL = "fill"
+
+
+class Statistic(StrEnum):
+    MEDIAN = "median"
+    MEAN = "mean"
+    MODE = "mode"
+
+
+class Thresholds(StrEnum):
+    BEST = "best"
+    MEAN = "mean"
+    MEDIAN = "median"
+    MODE = "mode"
+
+    @property
+    def statistic(self) -> Statistic | None:
+        return None if self is Thresholds.BEST else Statistic(self.value)
+
+
+class Pruning(StrEnum):
+    NONE = "none"
+    VALIDATION = "validation"
+    PESSIMISTIC = "pessimistic"
+    COST = "cost"
+
+
+class Among(StrEnum):
+    """The records among which a rule's condition is tested."""
+
+    WITHIN = "within"
+    WHOLE = "whole"
+
+
+class Counting(StrEnum):
+    COUNTIFS = "countifs"
+    DCOUNT = "dcount"

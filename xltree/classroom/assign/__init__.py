@@ -1,0 +1,1 @@
+"""`xltree assign`: worksheets and answer keys."""

@@ -1,0 +1,1 @@
+"""`xltree grade`: marks and feedback."""

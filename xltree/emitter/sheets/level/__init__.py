@@ -1,0 +1,1 @@
+"""A Level sheet: the working of every split at one depth."""

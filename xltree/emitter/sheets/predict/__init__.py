@@ -1,0 +1,1 @@
+"""Predict: a new case, followed down the tree."""

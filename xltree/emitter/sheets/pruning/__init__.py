@@ -1,0 +1,1 @@
+"""Pruning: how the grown tree is cut back."""

@@ -1,0 +1,1 @@
+"""Rules: the tree as sentences, and as a table of its nodes."""

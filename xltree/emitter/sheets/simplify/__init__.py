@@ -1,0 +1,1 @@
+"""Simplify: which conditions of the rules are needed."""

@@ -1,0 +1,1 @@
+"""Reads files, and writes them whole or not at all, never over someone's work."""

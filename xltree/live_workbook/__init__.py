@@ -1,0 +1,1 @@
+"""The workbook that regrows its own tree, with formulas alone."""

@@ -1,0 +1,1 @@
+"""Judges a tree's predictions."""

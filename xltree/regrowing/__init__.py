@@ -1,1 +1,0 @@
-"""A workbook that regrows its own tree by formulas alone."""

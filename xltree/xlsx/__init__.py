@@ -1,0 +1,1 @@
+"""Describes spreadsheets and writes them. It knows nothing of trees."""

@@ -1,0 +1,166 @@
+"""Column widths, row heights and page breaks, so that nothing is clipped on screen or on paper."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+
+from xltree.xlsx.cells import CHART_WIDTH, REST, WARNING, Area, Cell, Sheet, Value
+from xltree.xlsx.theme import look
+
+_NARROWEST, _WIDEST, _PADDING = 6.5, 42.0, 1.8
+_LINE_POINTS, _TALLEST = 15.0, 409.0
+# A page's printable width in characters and height in points, on whichever is smaller of A4 and Letter.
+_PORTRAIT, _LANDSCAPE = (96.0, 690.0), (130.0, 490.0)
+_SMALLEST_PRINT = 0.42
+_WARNING_WIDTH, _FOLD_FROM = 56, 19
+
+
+@dataclass(frozen=True)
+class Fit:
+    widths: dict[int, float]
+    heights: dict[int, float]
+    landscape: bool
+    pages_wide: int
+    breaks: list[int]
+
+
+@lru_cache(4096)
+def text_width(text: str) -> float:
+    """In the width of a digit."""
+    if text.isascii():
+        wide, narrow = sum(map(text.count, "mwMW@%")), sum(map(text.count, "iljtfr .,:;'()[]"))
+        return len(text) + 0.6 * wide - 0.35 * narrow + 0.15 * sum(map(str.isupper, text))
+    return sum(2.1 if unicodedata.east_asian_width(char) in "WF" else 1.05 for char in text)
+
+
+def _shown(value: Value, number_format: str) -> str:
+    if isinstance(value, str):
+        return value
+    words = "".join(re.findall('"([^"]*)"', number_format.split(";")[0]))
+    if digits := re.search(r"0(?:\.(0+))?(%|E)?", re.sub('"[^"]*"', "", number_format)):
+        kind = {"%": "%", "E": "E", None: "f"}[digits[2]]
+        return words + f"{value:{',' * (',' in number_format)}.{len(digits[1] or '')}{kind}}"
+    return words + f"{value:.10g}"
+
+
+def _needs(value: Value | None, style: str) -> float:
+    appearance = look(style)
+    if value is None or appearance.format == ";;;":
+        return appearance.room
+    scale = appearance.size / 11 * (1.07 if appearance.bold else 1)
+    return text_width(_shown(value, appearance.format)) * scale + _PADDING + 1.3 * appearance.indent
+
+
+def fit_sheet(sheet: Sheet) -> Fit:
+    """Also completes the sheet's cells: spans that run to the edge, styles that run across a row, warning colours."""
+    last = max([cell.column + max(cell.span, 1) - 1 for cell in sheet] + list(sheet.widths))
+    widths = _column_widths(sheet, last)
+    if (short := _shortfall(sheet, widths)) > 0:
+        last += 1
+        widths[last] = short
+    _complete(sheet, last)
+    heights = _row_heights(sheet, widths)
+    total = sum(widths.values())
+    landscape = total * 0.72 > _PORTRAIT[0]
+    page_width, page_height = _LANDSCAPE if landscape else _PORTRAIT
+    pages_wide = math.ceil(total * _SMALLEST_PRINT / page_width)
+    scale = min(1, page_width * pages_wide / total)
+    return Fit(widths, heights, landscape, pages_wide, _page_breaks(sheet, heights, 0.95 * page_height / scale))
+
+
+def _column_widths(sheet: Sheet, last: int) -> dict[int, float]:
+    widths = dict.fromkeys(range(1, last + 1), _NARROWEST)
+    contents = {
+        (cell.column, cell.value, f"{sheet.row_styles.get(cell.row, '')} {cell.style}")
+        for cell in sheet
+        if cell.span == 1
+    }
+    for strip in sheet.strips:
+        sample = strip.values if len(strip.values) < 2000 else [*strip.values[:1000], *strip.values[-1000:]]
+        contents.update((strip.head.column, value, strip.style) for value in sample)
+    for column, value, style in contents:
+        appearance = look(style)
+        if not isinstance(value, str):
+            widths[column] = max(widths[column], _needs(value, style))
+        elif not (appearance.spill or appearance.wrap):
+            needs = _needs(value, style)
+            if appearance.fold and needs > _FOLD_FROM:
+                needs = _folded(value, style)
+            widths[column] = max(widths[column], min(_WIDEST, needs))
+    return widths | sheet.widths
+
+
+def _folded(text: str, style: str) -> float:
+    """The width of the text on two lines, broken at the best space."""
+    breaks = [at for at, char in enumerate(text[:80]) if char == " "]
+    return (
+        min(_needs(text, style), *(max(_needs(text[:at], style), _needs(text[at:], style)) for at in breaks), _WIDEST)
+        + 1
+    )
+
+
+def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
+    """How much wider the sheet must be for its sentences and charts."""
+    wanted = [(1, sheet.least_width), *((chart.corner.column, CHART_WIDTH + 2) for chart in sheet.charts)]
+    wanted += [(column, _WARNING_WIDTH + 1) for column in {cell.column for cell in sheet if cell.span == REST}]
+    return max(room - sum(width for column, width in widths.items() if column >= start) for start, room in wanted)
+
+
+def _complete(sheet: Sheet, last: int) -> None:
+    for row, style in sheet.row_styles.items():
+        for column in range(1, last + 1):
+            cell = sheet.cells.get((row, column)) or sheet.put(row, column, None)
+            cell.style = f"{style} {cell.style}"
+    for cell in sheet:
+        if cell.span == REST:
+            cell.span = last - cell.column + 1
+    # Programs take a merged cell's frame from its first cell or from each of them.
+    for cell in [cell for cell in sheet if cell.span > 1 and "right" in look(cell.style).edges]:
+        for column in range(cell.column + 1, cell.column + cell.span):
+            sheet.cells.setdefault((cell.row, column), Cell(sheet, cell.row, column)).style = cell.style
+    for area in check_areas(sheet):
+        sheet.highlight(area, f'LEFT({Cell(sheet, area.top, area.left)},1)="{WARNING}"', "warning")
+
+
+def check_areas(sheet: Sheet) -> list[Area]:
+    """For each column that has checks, the rows that they span."""
+    rows = defaultdict(list)
+    for cell in sheet.checks:
+        rows[cell.column].append(cell.row)
+    return [Area(sheet, min(own), column, max(own), column) for column, own in rows.items()]
+
+
+def _row_heights(sheet: Sheet, widths: dict[int, float]) -> dict[int, float]:
+    heights: dict[int, float] = {}
+    checks = set(sheet.checks)
+    for cell in sheet:
+        if not isinstance(cell.value, str):
+            continue
+        appearance = look(cell.style)
+        room = sum(widths[cell.column + step] for step in range(cell.span))
+        lines = 1
+        # A check leaves room for the warning that it may turn into.
+        if not appearance.spill and (len(cell.value) * 2.5 + 4 > room or cell in checks):
+            needs = max(_needs(cell.value, cell.style), _WARNING_WIDTH if cell in checks else 0)
+            lines = 1 if needs <= room + 0.01 else math.ceil(needs * 1.04 / (room - _PADDING))
+            if lines > 1 and not appearance.wrap:
+                cell.style = f"sentence {cell.style}"
+        height = min(_TALLEST, lines * _LINE_POINTS * max(1, appearance.size / 11))
+        if height > heights.get(cell.row, _LINE_POINTS):
+            heights[cell.row] = height
+    return heights | sheet.heights
+
+
+def _page_breaks(sheet: Sheet, heights: dict[int, float], page: float) -> list[int]:
+    """The rows after which a page ends: before each block that would otherwise straddle two."""
+    breaks, used = [], 0.0
+    for start, end in zip([1, *sheet.block_starts], [*sheet.block_starts, sheet.row]):
+        height = sum(heights.get(row, _LINE_POINTS) for row in range(start, end))
+        if used + height > page and used > page / 4 and height <= page:
+            breaks.append(start - 1)
+            used = 0
+        used = (used + height) % page
+    return breaks[:1000]

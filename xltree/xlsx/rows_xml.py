@@ -1,0 +1,71 @@
+"""A sheet's rows as XML. openpyxl cannot store a formula together with its value, so this part is written here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from operator import itemgetter
+
+import numpy as np
+
+from xltree.xlsx.addresses import column_letters
+from xltree.xlsx.cells import ESCAPE_LIKE, ROW, Sheet, Strip, Value
+
+_CHUNK = 2_000
+
+
+def _escape(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return ESCAPE_LIKE.sub("_x005F_", text) if "_x" in text else text
+
+
+def _after_address(value: Value | None, formula: str, style: int) -> str:
+    """A cell's XML from the end of its address on."""
+    start = f'" s="{style}"'
+    tag = f"<f>{_escape(formula)}</f>" if formula else ""
+    if value is None:
+        return f"{start}>{tag}</c>" if tag else f"{start}/>"
+    if not isinstance(value, str):
+        return f"{start}>{tag}<v>{str(value).removesuffix('.0')}</v></c>"
+    space = ' xml:space="preserve"' if value != value.strip() else ""
+    if formula:
+        return f'{start} t="str">{tag}<v{space}>{_escape(value)}</v></c>'
+    return f'{start} t="inlineStr"><is><t{space}>{_escape(value)}</t></is></c>'
+
+
+def _strip_cells(strip: Strip, style: int) -> Callable[[int, int], list[str]]:
+    """For a range of rows, the strip's cells with ROW for the row's number."""
+    start, formula = f'<c r="{column_letters(strip.head.column)}{ROW}', strip.head.sheet.resolve(strip.formula)
+    first = strip.area.top
+
+    def cell(value: Value | None) -> str:
+        return start + _after_address(value, formula, style) if value is not None or formula else ""
+
+    # Few distinct values are written once; many are written as they are needed, to spare memory.
+    written = np.array(list(map(cell, strip.values)), object) if len(strip.values) <= 5 * _CHUNK else None
+
+    def cells(top: int, end: int) -> list[str]:
+        codes = strip.codes[max(top - first, 0) : max(end - first, 0)]
+        own = [cell(strip.values[code]) for code in codes.tolist()] if written is None else written[codes].tolist()
+        above = min(max(first - top, 0), end - top)
+        return [""] * above + own + [""] * (end - top - above - len(own))
+
+    return cells
+
+
+def rows_xml(sheet: Sheet, heights: Mapping[int, float], style_id: Callable[[str], int]) -> Iterator[str]:
+    """A row holds either strips or single cells."""
+    singles: defaultdict[int, str] = defaultdict(str)
+    for (row, column), cell in sorted(sheet.cells.items(), key=itemgetter(0)):
+        rest = _after_address(cell.value, cell.formula, style_id(cell.style))
+        singles[row] += f'<c r="{column_letters(column)}{row}{rest}'
+    strips = [_strip_cells(strip, style_id(strip.style)) for strip in sheet.strips]
+    bottom = max([*singles, *heights, *(strip.area.bottom for strip in sheet.strips)])
+    for top in range(1, bottom + 1, _CHUNK):
+        end = min(top + _CHUNK, bottom + 1)
+        rows = []
+        for row, *cells in zip(range(top, end), *(strip(top, end) for strip in strips)):
+            content = singles.get(row) or "".join(cells).replace(ROW, str(row))
+            if row in heights:
+                rows.append(f'<row r="{row}" ht="{heights[row]:.1f}" customHeight="1">{content}</row>')
+            elif content:
+                rows.append(f'<row r="{row}">{content}</row>')
+        yield "".join(rows)
