@@ -1,21 +1,22 @@
 """A file's cells before anything is known about them: each column's distinct values, and a code for every cell."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count, islice, zip_longest
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.errors import InputError
-from xltree.table import limits
+from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records
 from xltree.xlsx.addresses import column_letters
 
 Raw = str | float
+Row = Sequence[Raw]
 
-# Titles, notes and margins may take this many rows or columns beyond the table's own limit.
-_EXTRA_ROWS, _EXTRA_COLUMNS = 1_000, 10
+# Titles, notes and margins may take some rows and columns beyond the table's limits.
+_MOST_ROWS, _MOST_COLUMNS = MAX_RECORDS + 1_000, MAX_COLUMNS + 10
 _CHUNK = 500
 
 
@@ -30,6 +31,12 @@ class Cells:
     def at(self, row: int) -> Raw:
         return self.values[int(self.codes[row])]
 
+    def is_filled(self, row: int) -> bool:
+        return bool(self.codes[row])
+
+    def take(self, rows: Array) -> "Cells":
+        return replace(self, codes=self.codes[rows])
+
 
 @dataclass(eq=False)
 class Grid:
@@ -38,59 +45,119 @@ class Grid:
     name: str
     columns: list[Cells]
     row_numbers: Array
-    widths: Array
+    widths: Array  # of the rows as written, with their empty cells
     separator: str = ""  # set for delimited text only
     bare: bool = False  # a header and records, with nothing around them to recognise
     notices: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    @cached_property
+    def filled(self) -> Array:
+        """By row and column, whether the cell holds anything."""
+        return np.array([column.codes > 0 for column in self.columns]).T
+
+    @cached_property
+    def filled_counts(self) -> Array:
+        return np.asarray(self.filled.sum(axis=1))
+
+    @cached_property
+    def rows_after_gaps(self) -> Array:
+        return after_gaps(self.row_numbers)
 
     def row(self, row: int) -> list[Raw]:
         return [column.at(row) for column in self.columns]
 
     def address(self, row: int, column: int) -> str:
+        number = self.row_numbers[row]
         if self.bare:
-            return f"record {self.row_numbers[row] - 1}"
+            record = number - 1
+            return f"record {record}"
         if self.separator:
-            return f"row {self.row_numbers[row]}"
-        return f"cell {column_letters(column + 1)}{self.row_numbers[row]}"
+            return f"row {number}"
+        letters = column_letters(column + 1)
+        return f"cell {letters}{number}"
+
+    def declaring(self, labels_by_column: Iterable[tuple[str, ...] | None]) -> "Grid":
+        """For a source that states its columns, so that nothing about them has to be recognised."""
+        columns = [replace(cells, declared=labels) for cells, labels in zip(self.columns, labels_by_column)]
+        return replace(self, columns=columns, bare=True)
 
 
-def gather(name: str, rows: Iterable[Sequence[Raw]]) -> Grid:
+def after_gaps(numbers: Array) -> Array:
+    """The positions at which rising whole numbers skip one or more."""
+    return np.asarray(np.flatnonzero(np.diff(numbers) > 1) + 1)
+
+
+def gather(name: str, rows: Iterable[Row]) -> Grid:
     """Take rows a chunk at a time, so that memory follows the distinct values and limits stop the reading early."""
-    numbered = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
-    indexes: list[defaultdict[Raw, int]] = []
-    pieces: list[list[Array]] = []
+    columns: list[_GrowingColumn] = []
     row_numbers: list[int] = []
     widths: list[int] = []
-    while chunk := list(islice(numbered, _CHUNK)):
-        numbers, cells = zip(*chunk)
-        widths += map(len, cells)
-        if max(map(len, cells)) > limits.MAX_COLUMNS + _EXTRA_COLUMNS:
-            cells = tuple(_within_columns(name, row) for row in cells)
-        while len(indexes) < max(map(len, cells)):
-            indexes.append(defaultdict(count(1).__next__, {"": 0}))
-            pieces.append([np.zeros(len(row_numbers), np.int32)])
-        columns = zip_longest(*cells, fillvalue="")
-        for index, piece in zip(indexes, pieces):
-            piece.append(np.fromiter(map(index.__getitem__, next(columns, [""] * len(cells))), np.int32, len(cells)))
+    for numbers, chunk in _chunks(rows):
+        _add_rows(columns, _within_columns(name, chunk), rows_before=len(row_numbers))
         row_numbers += numbers
-        if len(row_numbers) > limits.MAX_RECORDS + _EXTRA_ROWS:
-            raise InputError(f"{name} {limits.TOO_MANY_RECORDS}")
-    trimmed = [_trim(np.concatenate(piece), list(index)) for index, piece in zip(indexes, pieces)]
-    filled = np.flatnonzero(np.any([column.codes > 0 for column in trimmed], axis=0))
-    kept = [Cells(column.codes[filled], column.values) for column in trimmed]
-    return Grid(name, kept, np.array(row_numbers)[filled], np.array(widths)[filled])
+        widths += map(len, chunk)
+        if len(row_numbers) > _MOST_ROWS:
+            raise too_many_records(name)
+    trimmed = [_trimmed(column.cells()) for column in columns]
+    # A row of nothing but spaces is only now seen to be empty.
+    kept = np.flatnonzero(np.any([column.codes > 0 for column in trimmed], axis=0))
+    return Grid(name, [column.take(kept) for column in trimmed], np.array(row_numbers)[kept], np.array(widths)[kept])
 
 
-def _within_columns(name: str, row: Sequence[Raw]) -> Sequence[Raw]:
-    most = limits.MAX_COLUMNS + _EXTRA_COLUMNS
-    if any(cell != "" for cell in row[most:]):
-        raise InputError(f"{name} {limits.TOO_MANY_COLUMNS}")
-    return row[:most]
+def _new_codebook() -> defaultdict[Raw, int]:
+    """Gives each value the next code when it is first looked up."""
+    return defaultdict(count(1).__next__, {"": 0})
 
 
-def _trim(codes: Array, values: list[Raw]) -> Cells:
-    trimmed = [value.strip() if isinstance(value, str) else value for value in values]
-    if trimmed == values:
-        return Cells(codes, values)
-    index: defaultdict[Raw, int] = defaultdict(count().__next__)
-    return Cells(np.array([index[value] for value in trimmed], np.int32)[codes], list(index))
+@dataclass(eq=False)
+class _GrowingColumn:
+    codebook: defaultdict[Raw, int] = field(default_factory=_new_codebook)
+    pieces: list[Array] = field(default_factory=list)
+
+    def add(self, values: Row) -> None:
+        self.pieces.append(np.fromiter(map(self.codebook.__getitem__, values), np.int32, len(values)))
+
+    def add_empty(self, rows: int) -> None:
+        self.pieces.append(np.zeros(rows, np.int32))
+
+    def cells(self) -> Cells:
+        return Cells(np.concatenate(self.pieces), list(self.codebook))
+
+
+def _chunks(rows: Iterable[Row]) -> Iterator[tuple[Sequence[int], Sequence[Row]]]:
+    """The rows that hold anything, and their numbers."""
+    numbered = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
+    while chunk := list(islice(numbered, _CHUNK)):
+        numbers, filled_rows = zip(*chunk)
+        yield numbers, filled_rows
+
+
+def _within_columns(name: str, rows: Sequence[Row]) -> Sequence[Row]:
+    if max(map(len, rows)) <= _MOST_COLUMNS:
+        return rows
+    if any(cell != "" for row in rows for cell in row[_MOST_COLUMNS:]):
+        raise too_many_columns(name)
+    return [row[:_MOST_COLUMNS] for row in rows]
+
+
+def _add_rows(columns: list[_GrowingColumn], rows: Sequence[Row], rows_before: int) -> None:
+    values_by_column = list(zip_longest(*rows, fillvalue=""))
+    while len(columns) < len(values_by_column):
+        columns.append(_GrowingColumn())
+        columns[-1].add_empty(rows_before)
+    for column, values in zip(columns, values_by_column):
+        column.add(values)
+    for column in columns[len(values_by_column) :]:
+        column.add_empty(len(rows))
+
+
+def _trimmed(cells: Cells) -> Cells:
+    values = [value.strip() if isinstance(value, str) else value for value in cells.values]
+    if values == cells.values:
+        return cells
+    codebook = _new_codebook()
+    new_codes = np.array([codebook[value] for value in values], np.int32)
+    return Cells(new_codes[cells.codes], list(codebook))

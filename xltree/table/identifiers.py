@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.table.model import Column
 
 _ID_NAME = re.compile(r"(?i:(.*[ _.-])?(r?id|no\.?|nr\.?|#|index)|编号|序号)|.*[a-z]I[Dd]")
@@ -23,6 +24,10 @@ def is_identifier(column: Column, has_header: bool) -> bool:
         return False
     if _ID_NAME.fullmatch(column.name) or (has_header and _UNNAMED.fullmatch(column.name)):
         return True
-    counts_up = bool(np.all(np.diff(known) == 1))
-    shuffled = len(known) >= 6 and known.min() in (0, 1) and np.ptp(known) == len(known) - 1
-    return (counts_up or bool(shuffled)) and not _MEASURE.search(column.name)
+    return _numbers_the_records(known) and not _MEASURE.search(column.name)
+
+
+def _numbers_the_records(distinct: Array) -> bool:
+    counts_up = np.all(np.diff(distinct) == 1)
+    is_shuffled_count = len(distinct) >= 6 and distinct.min() in (0, 1) and np.ptp(distinct) == len(distinct) - 1
+    return bool(counts_up or is_shuffled_count)

@@ -1,12 +1,22 @@
 """The largest table that xltree takes."""
 
+from xltree.errors import InputError
+
 MAX_RECORDS = 250_000
 MAX_COLUMNS = 250
 MAX_VALUES = 1_000
 MAX_CLASSES = 100
-MAX_UNPACKED_MB = 2_000
 # Squares and sums of larger numbers would overflow in a spreadsheet.
 MAX_MAGNITUDE = 1e90
 
-TOO_MANY_RECORDS = f"has more than {MAX_RECORDS:,} records, the most that xltree takes. Use a sample of them."
-TOO_MANY_COLUMNS = f"has more than {MAX_COLUMNS} columns, the most that xltree takes. Delete those you do not need."
+
+def too_many_records(name: str) -> InputError:
+    return InputError(
+        f"{name} has more than {MAX_RECORDS:,} records, the most that xltree takes. Use a sample of them."
+    )
+
+
+def too_many_columns(name: str) -> InputError:
+    return InputError(
+        f"{name} has more than {MAX_COLUMNS} columns, the most that xltree takes. Delete those you do not need."
+    )

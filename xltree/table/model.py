@@ -28,7 +28,9 @@ class Column:
     def missing(self) -> Array:
         if self.numeric:
             return np.asarray(np.isnan(self.data))
-        return np.asarray(self.data == (self.labels.index(MISSING) if MISSING in self.labels else -1))
+        if MISSING not in self.labels:
+            return np.zeros(len(self.data), bool)
+        return np.asarray(self.data == self.labels.index(MISSING))
 
     def take(self, rows: Array) -> "Column":
         return replace(self, data=self.data[rows])
@@ -74,7 +76,8 @@ class Table:
         return tuple(self[name] for name in self.attribute_names)
 
     def with_columns(self, changed: Iterable[Column]) -> "Table":
-        return replace(self, columns=tuple((self.by_name | {column.name: column for column in changed}).values()))
+        columns = self.by_name | {column.name: column for column in changed}
+        return replace(self, columns=tuple(columns.values()))
 
     def take(self, rows: Array) -> "Table":
         return self.with_columns(column.take(rows) for column in self.columns)
@@ -84,12 +87,14 @@ class Table:
 
     def coded_like(self, training: "Table") -> "Table":
         """The same records, with each label under the number that it has in `training`."""
-        known = (*training.attributes, training.target)
-        return self.with_columns(self[old.name].relabel(old.labels) for old in known if not old.numeric)
+        labelled = [column for column in (*training.attributes, training.target) if not column.numeric]
+        return self.with_columns(self[column.name].relabel(column.labels) for column in labelled)
 
 
 def first_seen(codes: Array) -> Array:
     """The distinct codes, in order of first appearance."""
-    first = np.full(int(codes.max(initial=0)) + 1, len(codes))
-    first[codes[::-1]] = np.arange(len(codes))[::-1]
-    return np.argsort(first)[: np.count_nonzero(first < len(codes))]
+    never = len(codes)
+    first_rows = np.full(int(codes.max(initial=0)) + 1, never)
+    # Written from the last row up, so that each code keeps its earliest. Sorting the rows would be slower.
+    first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    return np.argsort(first_rows)[: np.count_nonzero(first_rows < never)]

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import DecimalMark
 from xltree.table.grid import Raw
 
-MARKS = {"point": ".", "comma": ","}
+MARKS = {DecimalMark.POINT: ".", DecimalMark.COMMA: ","}
+NO_UNIT = ("", "")
 
 _SIGN = "[$€£¥₹%]"
 _PLAIN = re.compile(r"(?:-?(?:0|[1-9]\d{0,14})(?:\.\d+)?\n)*+", re.ASCII)
@@ -22,7 +24,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
     # A leading zero, or more digits than a spreadsheet keeps, makes a code and not a quantity.
     whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:{group}\d{{2,3}})*{group}\d{{3}}"
     digits = rf"(?:{whole})(?:\{mark}\d*)?|\{mark}\d+"
-    return re.compile(rf"([-+]?){_SIGN}? ?(-?(?:{digits})(?:[eE][-+]?\d+)?) ?{_SIGN}?", re.ASCII)
+    return re.compile(rf"(?P<sign>[-+]?){_SIGN}? ?(?P<digits>-?(?:{digits})(?:[eE][-+]?\d+)?) ?{_SIGN}?", re.ASCII)
 
 
 _PATTERNS = {mark: _pattern(mark) for mark in MARKS.values()}
@@ -33,11 +35,12 @@ def parse_number(value: Raw, mark: str) -> float:
     if not isinstance(value, str):
         return value
     found = _PATTERNS[mark].fullmatch(value.translate(_WRITTEN))
-    if not found or (found[1] and found[2].startswith("-")):
+    if not found or (found["sign"] and found["digits"].startswith("-")):
         return np.nan
-    digits = float(found[1] + re.sub(rf"[^-+\deE{mark}]", "", found[2]).replace(mark, "."))
+    ungrouped = re.sub(rf"[^-+\deE{mark}]", "", found["digits"])
+    parsed = float(found["sign"] + ungrouped.replace(mark, "."))
     # As a spreadsheet holds it, so that a table means the same in xlsx and in CSV.
-    return float(f"{digits / 100:.15g}") if "%" in value else digits
+    return float(f"{parsed / 100:.15g}") if "%" in value else parsed
 
 
 def is_number(value: Raw) -> bool:
@@ -47,12 +50,21 @@ def is_number(value: Raw) -> bool:
 def parse_numbers(values: Sequence[Raw], mark: str) -> Array:
     """Numbers cut to a spreadsheet's 15 digits, so that Python and the formulas compare the same values."""
     texts = [value for value in values if isinstance(value, str)]
-    joined = "\n".join([*texts, ""])
-    plain = joined.count("\n") == len(texts) and _PLAIN.fullmatch(joined) and (mark == "." or "." not in joined)
-    parsed = np.array(values if plain else [parse_number(value, mark) for value in values], dtype=float)
+    if _are_plain(texts, mark):
+        parsed = np.array(values, dtype=float)
+    else:
+        parsed = np.array([parse_number(value, mark) for value in values], dtype=float)
     if len(texts) < len(values) or max(map(len, texts), default=0) > 15:
         return fifteen_digits(parsed)
-    return np.asarray(parsed + 0.0)
+    return np.asarray(parsed + 0.0)  # which turns -0 into 0
+
+
+def _are_plain(texts: list[str], mark: str) -> bool:
+    """Whether NumPy can read them all as they stand. One match over all of them is much quicker than one each."""
+    lines = "\n".join([*texts, ""])
+    if lines.count("\n") != len(texts) or (mark != "." and "." in lines):
+        return False
+    return bool(_PLAIN.fullmatch(lines))
 
 
 def fifteen_digits(values: Array) -> Array:
@@ -61,15 +73,17 @@ def fifteen_digits(values: Array) -> Array:
 
 def common_unit(values: Sequence[Raw]) -> tuple[str, str]:
     """What stands before and after the number in every one of many values, such as the K of 125K."""
-    shapes = (_WITH_UNIT.fullmatch(value) if isinstance(value, str) else None for value in values)
-    first = next(shapes, None)
-    alike = (
-        first
-        and any(first.groups())
-        and len(values) >= 6
-        and all(own and own.groups() == first.groups() for own in shapes)
-    )
-    return (first[1], first[2]) if first and alike else ("", "")
+    if len(values) < 6:
+        return NO_UNIT
+    unit = _unit(values[0])
+    if unit != NO_UNIT and all(_unit(value) == unit for value in values):
+        return unit
+    return NO_UNIT
+
+
+def _unit(value: Raw) -> tuple[str, str]:
+    found = _WITH_UNIT.fullmatch(value) if isinstance(value, str) else None
+    return (found[1], found[2]) if found else NO_UNIT
 
 
 def signs(values: Sequence[Raw]) -> set[str]:

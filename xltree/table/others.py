@@ -6,58 +6,95 @@ import numpy as np
 
 from xltree.errors import InputError, suggest
 from xltree.options import Options
-from xltree.table.columns import Typist, numbers_as_labels
-from xltree.table.load import find_table, with_classes
-from xltree.table.locate import Located
+from xltree.table.columns import Typist
+from xltree.table.labels import numbers_as_labels
+from xltree.table.load import with_classes
+from xltree.table.locate import Located, Sought, find_table
 from xltree.table.model import MISSING, Column, Table
 from xltree.table.spelling import match_name
 from xltree.words import listing
 
 
+def load_as_typed(source: Any, options: Options, names: list[str]) -> Located:
+    """A table whose cells are wanted just as they stand. Of the options, only the encoding holds for it too."""
+    sought = Sought(names, fewest_columns=1, reports_header_row=False)
+    return find_table(source, Options(encoding=options.encoding), sought)
+
+
 def load_like(source: Any, training: Table, options: Options, labelled: bool) -> tuple[Table, Located, list[str]]:
     """Other records of the same kind, whatever the order of their columns. Also gives where they stand."""
-    names = [column.name for column in training.columns]
-    found = find_table(source, Options(encoding=options.encoding, decimal=options.decimal), names, narrowest=1)
-    theirs = list(found.columns)
-    needed = [*training.attribute_names, *([training.target_name] if labelled else [])]
-    if found.has_header:
-        matches = {name: match_name(name, theirs) for name in names}
-    else:
-        orders = (names, [name for name in names if labelled or name != training.target_name], needed)
-        matches = dict(zip(next((order for order in orders if len(order) == len(theirs)), []), theirs))
-    for name in needed:
-        if not matches.get(name):
-            hint = suggest(name, theirs) if found.has_header else f"Add a header that names {listing(needed)}."
-            hint = "For records without a class, use `xltree predict`." if name == training.target_name else hint
-            raise InputError(f"{found.grid.name} has no column '{name}'. {hint}")
-    typist = Typist(found, options)
-
-    def read(like: Column) -> Column:
-        name = matches.get(like.name)
-        if not name or (like.name == training.target_name and not labelled):
-            absent = np.full(len(found.rows), np.nan if like.numeric else 0)
-            return Column(like.name, absent, () if like.numeric else (MISSING,))
-        if like.name not in needed:
-            column = typist.as_typed(name)
-        elif like.numeric:
-            column = typist.numbers(name)
-        elif typist.raw[name].marks and not any(match_name(str(v), like.labels) for v in typist.raw[name].values):
-            column = numbers_as_labels(typist.numbers(name))  # 1.0 here for the label 1
-        else:
-            column = typist.labels(name, like.labels)
-        return Column(like.name, column.data, column.labels)
-
-    table = Table(tuple(map(read, training.columns)), training.target_name, training.attribute_names)
-    notices = [notice for notice in found.notices if not notice.endswith("names the columns.")] + typist.notices
+    found = load_as_typed(source, options, list(training.by_name))
+    needed = [*training.attribute_names, training.target_name] if labelled else list(training.attribute_names)
+    headings = _match_columns(found, training, needed)
+    _check_present(found, headings, needed, training.target_name)
+    if not labelled:
+        headings.pop(training.target_name, None)
+    notices = list(found.notices)
+    table = _typed_like(training, Typist(found, options, notices), headings, needed)
     if labelled:
         table = with_classes(table, notices)
     for name in needed:
-        known = {MISSING, *training[name].labels}
-        if unseen := [repr(label) for label in table[name].compact().labels if label not in known]:
-            notices.append(f"{name} has {listing(unseen, most=6)}, which no training record has.")
-    return table, found, [f"{found.grid.name}: {notice}" for notice in notices]
+        _report_unseen(table[name], training[name], notices)
+    file = found.grid.name
+    return table, found, [f"{file}: {notice}" for notice in notices]
 
 
-def load_as_typed(source: Any, options: Options, names: list[str]) -> Located:
-    """A table whose cells are wanted just as they stand."""
-    return find_table(source, Options(encoding=options.encoding), names, narrowest=1)
+def _match_columns(found: Located, training: Table, needed: list[str]) -> dict[str, str]:
+    """For each training column that is there, what it is called there."""
+    names, headings = list(training.by_name), list(found.columns)
+    if found.has_header:
+        return {name: heading for name in names if (heading := match_name(name, headings))}
+    # With no names to go by, the number of columns shows which have been left out.
+    without_unneeded_target = [name for name in names if name != training.target_name or name in needed]
+    for order in (names, without_unneeded_target, needed):
+        if len(order) == len(headings):
+            return dict(zip(order, headings))
+    return {}
+
+
+def _check_present(found: Located, headings: dict[str, str], needed: list[str], target: str) -> None:
+    absent = [name for name in needed if name not in headings]
+    if not absent:
+        return
+    file, name = found.grid.name, absent[0]
+    if name == target:
+        raise InputError(f"{file} has no column '{name}'. For records without a class, use `xltree predict`.")
+    if found.has_header:
+        suggestion = suggest(name, found.columns)
+        raise InputError(f"{file} has no column '{name}'. {suggestion}")
+    names = listing(needed)
+    raise InputError(f"{file} has no column '{name}'. Add a header that names {names}.")
+
+
+def _typed_like(training: Table, typist: Typist, headings: dict[str, str], needed: list[str]) -> Table:
+    columns = []
+    for trained in training.columns:
+        if trained.name not in headings:
+            column = _all_missing(trained, len(typist.found.rows))
+        elif trained.name in needed:
+            column = _read_like(trained, typist, headings[trained.name])
+        else:
+            column = typist.as_typed(headings[trained.name])
+        columns.append(Column(trained.name, column.data, column.labels))
+    return Table(tuple(columns), training.target_name, training.attribute_names)
+
+
+def _all_missing(trained: Column, records: int) -> Column:
+    if trained.numeric:
+        return Column(trained.name, np.full(records, np.nan))
+    return Column(trained.name, np.zeros(records, int), (MISSING,))
+
+
+def _read_like(trained: Column, typist: Typist, heading: str) -> Column:
+    if trained.numeric:
+        return typist.numbers(heading)
+    raw = typist.raw[heading]
+    if raw.marks and not any(match_name(str(value), trained.labels) for value in raw.values):
+        return numbers_as_labels(typist.numbers(heading))  # 1.0 here for the label 1
+    return typist.labels(heading, trained.labels)
+
+
+def _report_unseen(column: Column, trained: Column, notices: list[str]) -> None:
+    name, known = column.name, {MISSING, *trained.labels}
+    if unseen := listing((repr(label) for label in column.compact().labels if label not in known), most=6):
+        notices.append(f"{name} has {unseen}, which no training record has.")

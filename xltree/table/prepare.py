@@ -2,12 +2,15 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from itertools import pairwise
 
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import Missing, Statistic
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.table.limits import MAX_CLASSES
@@ -19,8 +22,18 @@ from xltree.words import listing, number, plural
 _BIN_NAMES = {2: ("Low", "High"), 3: ("Low", "Medium", "High"), 4: ("Lowest", "Low", "High", "Highest")}
 
 
+class Cutting(StrEnum):
+    """Where the cuts between bins go."""
+
+    PERCENTILES = "percentiles"
+    WIDTHS = "widths"
+    POINTS = "points"
+
+
 @dataclass(frozen=True)
 class Valid:
+    """Values outside a range, or outside a list of labels, become missing."""
+
     column: str
     low: float = -math.inf
     high: float = math.inf
@@ -37,15 +50,20 @@ class Valid:
     def __str__(self) -> str:
         if self.labels:
             return listing(self.labels, "or")
-        if math.isinf(self.low) or math.isinf(self.high):
-            return f"at most {number(self.high)}" if math.isinf(self.low) else f"at least {number(self.low)}"
-        return f"{number(self.low)} to {number(self.high)}"
+        low, high = number(self.low), number(self.high)
+        if math.isinf(self.low):
+            return f"at most {high}"
+        if math.isinf(self.high):
+            return f"at least {low}"
+        return f"{low} to {high}"
 
 
 @dataclass(frozen=True)
 class Fill:
+    """A missing value becomes the typical one of its group, or of all the records."""
+
     column: str
-    kind: str
+    kind: Statistic
     decimals: int
     overall: float | str
     by: str | None
@@ -53,18 +71,23 @@ class Fill:
 
     def apply(self, table: Table) -> Column:
         column = table[self.column]
-        by = table[self.by] if self.by else Column("", np.zeros(len(table), np.intp), ("",))
-        fills = [self.groups.get(label, self.overall) for label in by.labels]
+        if self.by:
+            by = table[self.by]
+            fills, group_codes = [self.groups.get(label, self.overall) for label in by.labels], by.data
+        else:
+            fills, group_codes = [self.overall], np.zeros(len(table), np.intp)
         if not column.numeric:
             column = column.relabel([*column.labels, *map(str, fills)])
             fills = [column.labels.index(str(label)) for label in fills]
-        return replace(column, data=np.where(column.missing, np.array(fills)[by.data], column.data)).compact()
+        return replace(column, data=np.where(column.missing, np.array(fills)[group_codes], column.data)).compact()
 
 
 @dataclass(frozen=True)
 class Bins:
+    """Numbers become the names of the bins that they fall in."""
+
     column: str
-    kind: str  # percentiles, widths or points
+    kind: Cutting
     shares: tuple[float, ...]  # how far each cut lies through the records, or through the range
     decimals: int
     cuts: tuple[float, ...]
@@ -96,124 +119,195 @@ class Recipe:
 
 def learn_recipe(table: Table, options: Options, notices: list[str]) -> tuple[Recipe, Table]:
     """The steps, and the records that stay for training, still as they were read."""
-    steps: list[Step] = [_valid(_attribute(table, name), spec) for name, spec in options.valid.items()]
-    checked = Recipe(tuple(steps)).apply(table)
-    for step in steps:
-        if outside := int(np.sum(checked[step.column].missing & ~table[step.column].missing)):
-            notices.append(f"{step.column}: {plural(outside, 'value')} outside {step}, treated as missing.")
-    gaps = [column for column in checked.attributes if column.missing.any()]
+    checks = [_valid(_attribute(table, name), spec) for name, spec in options.valid.items()]
+    prepared = _after(checks, table)
+    _report_invalid(checks, table, prepared, notices)
+    gaps = [column for column in prepared.attributes if column.missing.any()]
     if gaps:
-        counted = listing(f"{column.name} ({column.missing.sum():,})" for column in gaps)
-        treatment = {"category": "count as a value of their own", "fill": "were filled in", "drop": "were dropped"}
-        notices.append(f"Missing values in {counted} {treatment[options.missing]}. See --missing.")
-    if options.missing == "drop" and gaps:
-        complete = ~np.any([column.missing for column in gaps], axis=0)
-        if not complete.any():
-            raise InputError("Every record has a missing value, so --missing drop leaves none. Use --missing fill.")
-        notices.append(f"Left out {plural(int(np.sum(~complete)), 'record')} with a missing value.")
-        table, checked = table.take(complete).compact(), checked.take(complete)
-    if options.missing == "fill":
-        by = _grouping(checked, options.fill_by)
-        # The grouping column comes last, so that the others are grouped by what was really recorded.
-        columns = sorted((column for column in checked.attributes if not column.missing.all()), key=lambda c: c is by)
-        fills = [_fill(column, options.fill, None if column is by else by) for column in columns]
-        steps += fills
-        checked = Recipe(tuple(fills)).apply(checked)
-    steps += [_bins(checked[find_name(name, list(table.by_name))], spec) for name, spec in options.bins.items()]
-    for step in (step for step in steps if isinstance(step, Bins)):
-        notices.append(f"{step.column} was cut at {listing(map(number, step.cuts))}, into {listing(step.names)}.")
-    return Recipe(tuple(steps)), table
+        notices.append(_missing_notice(gaps, options.missing))
+    if gaps and options.missing == Missing.DROP:
+        complete = _complete_records(gaps, notices)
+        table, prepared = table.take(complete).compact(), prepared.take(complete)
+    fills = _learn_fills(prepared, options) if options.missing == Missing.FILL else []
+    bins = _learn_bins(_after(fills, prepared), options.bins, notices)
+    return Recipe((*checks, *fills, *bins)), table
+
+
+def _after(steps: Sequence[Step], table: Table) -> Table:
+    return Recipe(tuple(steps)).apply(table)
+
+
+def _column(table: Table, typed: str) -> Column:
+    return table[find_name(typed, list(table.by_name))]
 
 
 def _attribute(table: Table, typed: str) -> Column:
-    name = find_name(typed, list(table.by_name))
+    name = _column(table, typed).name
     if name not in table.attribute_names:
-        raise InputError(
-            f"{name} is not an attribute, so it cannot be prepared. Choose {listing(table.attribute_names, 'or')}."
-        )
+        attributes = listing(table.attribute_names, "or")
+        raise InputError(f"{name} is not an attribute, so it cannot be prepared. Choose {attributes}.")
     return table[name]
 
 
 def _valid(column: Column, spec: str) -> Valid:
-    if not column.numeric:
-        allowed = [match_name(label.strip(), column.labels) or tidy(label) for label in spec.split(",")]
-        if not set(allowed) & set(column.labels):
-            raise InputError(f"--valid allows no label of {column.name}. List the right ones, with commas between.")
-        return Valid(column.name, labels=tuple(allowed))
+    return _valid_range(column.name, spec) if column.numeric else _valid_labels(column, spec)
+
+
+def _valid_labels(column: Column, spec: str) -> Valid:
+    name = column.name
+    allowed = [match_name(label.strip(), column.labels) or tidy(label) for label in spec.split(",")]
+    if set(allowed).isdisjoint(column.labels):
+        raise InputError(f"--valid allows no label of {name}. List the right ones, with commas between.")
+    return Valid(name, labels=tuple(allowed))
+
+
+def _valid_range(name: str, spec: str) -> Valid:
+    unreadable = InputError(f"--valid cannot read '{spec}'. Give the lowest and highest values: '{name}=1..4'.")
     try:
-        low, high = re.split(r"\.\.|,|:", spec)
-        valid = Valid(column.name, float(low.strip() or "-inf"), float(high.strip() or "inf"))
+        lowest, highest = re.split(r"\.\.|,|:", spec)
+        low, high = float(lowest.strip() or "-inf"), float(highest.strip() or "inf")
     except ValueError:
-        valid = Valid(column.name)
-    if not valid.low <= valid.high or (math.isinf(valid.low) and math.isinf(valid.high)):
-        raise InputError(f"--valid cannot read '{spec}'. Give the lowest and highest values: '{column.name}=1..4'.")
-    return valid
+        raise unreadable from None
+    if not low <= high or (math.isinf(low) and math.isinf(high)):
+        raise unreadable
+    return Valid(name, low, high)
 
 
-def _grouping(table: Table, typed: str | None) -> Column | None:
-    if not typed:
-        return None
-    if find_name(typed, list(table.by_name)) == table.target_name:
+def _report_invalid(checks: list[Valid], before: Table, after: Table, notices: list[str]) -> None:
+    for allowed in checks:
+        name = allowed.column
+        if outside := int(np.sum(after[name].missing & ~before[name].missing)):
+            values = plural(outside, "value")
+            notices.append(f"{name}: {values} outside {allowed}, treated as missing.")
+
+
+def _missing_notice(gaps: list[Column], treatment: Missing) -> str:
+    columns = listing(f"{column.name} ({column.missing.sum():,})" for column in gaps)
+    match treatment:
+        case Missing.CATEGORY:
+            return f"Missing values in {columns} count as a value of their own. See --missing."
+        case Missing.FILL:
+            return f"Missing values in {columns} were filled in. See --missing."
+        case Missing.DROP:
+            return f"Missing values in {columns} were dropped. See --missing."
+
+
+def _complete_records(gaps: list[Column], notices: list[str]) -> Array:
+    incomplete = np.any([column.missing for column in gaps], axis=0)
+    if incomplete.all():
+        raise InputError("Every record has a missing value, so --missing drop leaves none. Use --missing fill.")
+    records = plural(int(incomplete.sum()), "record")
+    notices.append(f"Left out {records} with a missing value.")
+    return np.asarray(~incomplete)
+
+
+def _learn_fills(table: Table, options: Options) -> list[Fill]:
+    by = _grouping(table, options.fill_by) if options.fill_by else None
+    columns = [column for column in table.attributes if not column.missing.all()]
+    fills = [_fill(column, options.fill, by) for column in columns if column is not by]
+    # The grouping column comes last, so that the others are grouped by what was really recorded.
+    if by and by in columns:
+        fills.append(_fill(by, options.fill, None))
+    return fills
+
+
+def _grouping(table: Table, typed: str) -> Column:
+    if _column(table, typed).name == table.target_name:
         raise InputError("--fill-by cannot be the target, which would leak the class into the attributes.")
     by = _attribute(table, typed)
     if by.numeric:
-        raise InputError(
-            f"--fill-by needs a column of labels. To take {by.name} as one, add --categorical '{by.name}'."
-        )
+        name = by.name
+        raise InputError(f"--fill-by needs a column of labels. To take {name} as one, add --categorical '{name}'.")
     return by
 
 
-def _fill(column: Column, kind: str, by: Column | None) -> Fill:
+def _fill(column: Column, kind_for_numbers: Statistic, by: Column | None) -> Fill:
+    kind = kind_for_numbers if column.numeric else Statistic.MODE
     decimals = safe_decimals(column.data) if column.numeric else 0
+    known = ~column.missing
 
     def typical(rows: Array) -> float | str:
         values = column.data[rows]
         return statistic(kind, values, decimals) if column.numeric else column.labels[np.argmax(np.bincount(values))]
 
-    known = ~column.missing
-    members = {label: known & (by.data == code) for code, label in enumerate(by.labels)} if by else {}
-    groups = {label: typical(rows) for label, rows in members.items() if rows.any() and label != MISSING}
-    return Fill(
-        column.name, kind if column.numeric else "mode", decimals, typical(known), by.name if by else None, groups
-    )
+    if by is None:
+        return Fill(column.name, kind, decimals, typical(known), by=None, groups={})
+    members = {label: known & (by.data == code) for code, label in enumerate(by.labels) if label != MISSING}
+    groups = {label: typical(rows) for label, rows in members.items() if rows.any()}
+    return Fill(column.name, kind, decimals, typical(known), by.name, groups)
+
+
+def _learn_bins(table: Table, specs: Mapping[str, str], notices: list[str]) -> list[Bins]:
+    steps = [_bins(_column(table, typed), spec) for typed, spec in specs.items()]
+    for step in steps:
+        name, cuts, bins = step.column, listing(map(number, step.cuts)), listing(step.names)
+        notices.append(f"{name} was cut at {cuts}, into {bins}.")
+    return steps
 
 
 def _bins(column: Column, spec: str) -> Bins:
+    name = column.name
     if not column.numeric or column.missing.all():
-        raise InputError(f"--bins needs a column of numbers, and {column.name} is not read as one.")
+        raise InputError(f"--bins needs a column of numbers, and {name} is not read as one.")
     known = column.data[~column.missing]
-    where, _, named = spec.partition(":")
-    kind, places = _cut_places(where.strip().lower())
-    if not places or sorted(set(places)) != places or len(places) >= MAX_CLASSES:
-        raise InputError(
-            f"--bins cannot read '{where}'. Give rising percentiles (25%,75%), rising points (80,110), "
-            f"'3 widths' or '4 quantiles', for 2 to {MAX_CLASSES} bins."
-        )
+    where, _, typed_names = spec.partition(":")
+    kind, places = _cut_places(where)
     decimals = safe_decimals(known)
-    exact = np.quantile(known, places) if kind == "percentiles" else known.min() + np.ptp(known) * np.array(places)
-    cuts = tuple(places if kind == "points" else (sheet_round(cut, decimals) for cut in exact.tolist()))
-    names = tuple(map(tidy, named.split(","))) if named else _bin_names(kind, cuts)
-    if len({fold(name) for name in names} - {"", MISSING}) != len(cuts) + 1 or len(names) != len(cuts) + 1:
-        raise InputError(f"--bins makes {len(cuts) + 1} bins of {column.name}. Give that many different names.")
-    return Bins(column.name, kind, tuple(places), decimals, cuts, names)
+    cuts = _cuts(kind, places, known, decimals)
+    names = tuple(map(tidy, typed_names.split(","))) if typed_names else _bin_names(kind, cuts)
+    _check_bin_names(name, names, len(cuts) + 1)
+    return Bins(name, kind, tuple(places), decimals, cuts, names)
 
 
-def _cut_places(where: str) -> tuple[str, list[float]]:
-    if equal := re.fullmatch(r"(\d{1,3}) ?(width|quantile)s?", where):
-        count = int(equal[1])
-        return "widths" if equal[2] == "width" else "percentiles", [step / count for step in range(1, count)]
-    items = [item.strip() for item in where.split(",")]
+def _cut_places(where: str) -> tuple[Cutting, list[float]]:
+    unreadable = InputError(
+        f"--bins cannot read '{where}'. Give rising percentiles (25%,75%), rising points (80,110), "
+        f"'3 widths' or '4 quantiles', for 2 to {MAX_CLASSES} bins."
+    )
     try:
-        if all(item.endswith("%") and 0 < float(item[:-1]) < 100 for item in items):
-            return "percentiles", [float(item[:-1]) / 100 for item in items]
-        return "points", [float(item) for item in items] if all(math.isfinite(float(item)) for item in items) else []
+        kind, places = _parse_places(where.strip().lower())
     except ValueError:
-        return "points", []
+        raise unreadable from None
+    are_rising = all(map(math.isfinite, places)) and places == sorted(set(places))
+    if not are_rising or not 0 < len(places) < MAX_CLASSES:
+        raise unreadable
+    return kind, places
 
 
-def _bin_names(kind: str, cuts: tuple[float, ...]) -> tuple[str, ...]:
+def _parse_places(where: str) -> tuple[Cutting, list[float]]:
+    if equal := re.fullmatch(r"(?P<count>\d{1,3}) ?(?P<kind>width|quantile)s?", where):
+        count = int(equal["count"])
+        kind = Cutting.WIDTHS if equal["kind"] == "width" else Cutting.PERCENTILES
+        return kind, [step / count for step in range(1, count)]
+    items = [item.strip() for item in where.split(",")]
+    if all(item.endswith("%") and 0 < float(item[:-1]) < 100 for item in items):
+        return Cutting.PERCENTILES, [float(item[:-1]) / 100 for item in items]
+    return Cutting.POINTS, [float(item) for item in items]
+
+
+def _cuts(kind: Cutting, places: list[float], values: Array, decimals: int) -> tuple[float, ...]:
+    match kind:
+        case Cutting.POINTS:
+            return tuple(places)
+        case Cutting.PERCENTILES:
+            exact = np.quantile(values, places)
+        case Cutting.WIDTHS:
+            exact = values.min() + np.ptp(values) * np.array(places)
+    return tuple(sheet_round(cut, decimals) for cut in exact.tolist())
+
+
+def _check_bin_names(name: str, bin_names: tuple[str, ...], count: int) -> None:
+    different = {fold(bin_name) for bin_name in bin_names} - {"", MISSING}
+    if len(bin_names) != count or len(different) != count:
+        raise InputError(f"--bins makes {count} bins of {name}. Give that many different names.")
+
+
+def _bin_names(kind: Cutting, cuts: tuple[float, ...]) -> tuple[str, ...]:
     """Only fixed cuts are named by their numbers: the others move when Data is edited."""
-    if kind != "points":
-        return _BIN_NAMES.get(len(cuts) + 1) or tuple(f"Bin {position + 1}" for position in range(len(cuts) + 1))
-    middle = (f"over {number(low)} to {number(high)}" for low, high in pairwise(cuts))
-    return (f"up to {number(cuts[0])}", *middle, f"over {number(cuts[-1])}")
+    if kind != Cutting.POINTS:
+        count = len(cuts) + 1
+        return _BIN_NAMES.get(count) or tuple(f"Bin {position}" for position in range(1, count + 1))
+    points = [number(cut) for cut in cuts]
+    first, last = points[0], points[-1]
+    middle = [f"over {low} to {high}" for low, high in pairwise(points)]
+    return (f"up to {first}", *middle, f"over {last}")

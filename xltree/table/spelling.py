@@ -21,8 +21,10 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\u
 
 def raw_cell(value: Any) -> Raw:
     """A spreadsheet's or a DataFrame's value, as text or a number."""
-    if value is None or isinstance(value, str):
-        return value or ""
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool | np.bool_):
         return "True" if value else "False"
     if isinstance(value, numbers.Integral):
@@ -32,7 +34,10 @@ def raw_cell(value: Any) -> Raw:
         return "" if math.isnan(value) else float(str(value))
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(value.value if type(value).__name__ == "CellError" else value)
+    # python-calamine's type, known by its name so that reading a CSV does not wait for that import.
+    if type(value).__name__ == "CellError":
+        return str(value.value)
+    return str(value)
 
 
 def tidy(value: Raw) -> str:
@@ -65,7 +70,10 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 
 
 def match_name(typed: str, names: Sequence[str]) -> str | None:
-    return typed if typed in names else next((name for name in names if fold(name) == fold(tidy(typed))), None)
+    if typed in names:
+        return typed
+    folded = fold(tidy(typed))
+    return next((name for name in names if fold(name) == folded), None)
 
 
 def find_name(typed: str, names: Sequence[str], kind: str = "column", numbered: bool = True) -> str:
@@ -73,13 +81,17 @@ def find_name(typed: str, names: Sequence[str], kind: str = "column", numbered: 
     if found := match_name(typed, names):
         return found
     if numbered and typed.isdecimal():
-        if 1 <= int(typed) <= len(names):
+        count = len(names)
+        if 1 <= int(typed) <= count:
             return names[int(typed) - 1]
-        raise InputError(f"There is no {kind} {typed}. They are numbered from 1 to {len(names)}.")
-    raise InputError(f"There is no {kind} '{typed}'. {suggest(typed, names)}")
+        raise InputError(f"There is no {kind} {typed}. They are numbered from 1 to {count}.")
+    suggestion = suggest(typed, names)
+    raise InputError(f"There is no {kind} '{typed}'. {suggestion}")
 
 
 def find_names(typed: Iterable[str], names: Sequence[str], kind: str = "column") -> list[str]:
     """Columns given singly or with commas between; a name may hold a comma itself."""
-    items = (part.strip() for text in typed for part in ([text] if match_name(text, names) else text.split(",")))
-    return [find_name(item, names, kind) for item in items if item]
+    items: list[str] = []
+    for text in typed:
+        items += [text] if match_name(text, names) else text.split(",")
+    return [find_name(item.strip(), names, kind) for item in items if item.strip()]

@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import Statistic
 
 SAFE_DIGITS = 12
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -26,9 +27,13 @@ def sheet_round(value: float, decimals: int) -> float:
     return float(_WIDE.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-decimals))) + 0.0
 
 
-def statistic(kind: str, values: Array, decimals: int) -> float:
+def statistic(kind: Statistic, values: Array, decimals: int) -> float:
     """The mean, median or mode of values, none of them missing. A tied mode takes the lowest."""
-    if kind == "mode":
-        distinct, uses = np.unique(values, return_counts=True)
-        return float(distinct[np.argmax(uses)])
-    return sheet_round(float(np.mean(values) if kind == "mean" else np.median(values)), decimals)
+    match kind:
+        case Statistic.MEAN:
+            return sheet_round(float(np.mean(values)), decimals)
+        case Statistic.MEDIAN:
+            return sheet_round(float(np.median(values)), decimals)
+        case Statistic.MODE:
+            distinct, uses = np.unique(values, return_counts=True)
+            return float(distinct[np.argmax(uses)])

@@ -3,128 +3,158 @@
 import io
 import re
 import zipfile
-import zlib
-from collections.abc import Iterator, Sequence
-from xml.etree import ElementTree
+from collections.abc import Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from xltree.errors import InputError
-from xltree.table import limits
 from xltree.table.grid import Grid, Raw, gather
+from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS
 from xltree.table.spelling import find_name, raw_cell
+from xltree.xlsx.archive import ARCHIVE_DAMAGE, WORKBOOK_PART, sheet_parts, unpacked_size, unpacks_too_far
+
+__all__ = ["DAMAGE", "FAR_CELL", "read_sheets", "sheet_parts"]
 
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
 FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
-_NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 # What reading a damaged archive, its XML or its cells can raise.
-DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ElementTree.ParseError,
-    LookupError,
-    ValueError,
-    EOFError,
-    OSError,
-    RuntimeError,
-)
+DAMAGE = (CalamineError, *ARCHIVE_DAMAGE)
+
+_NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_ODS_PART = "content.xml"
+_ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
 
 
 def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]:
+    """The wanted sheet, or else each visible one."""
     try:
-        archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
-        if archive:
-            _check_inflation(name, archive, len(content))
-            if "content.xml" in archive.namelist() and ods_reaches_far(archive.read("content.xml")):
-                raise InputError(
-                    f"{name} has cells too far out, past {limits.MAX_RECORDS:,} "
-                    f"records or {limits.MAX_COLUMNS} columns. Delete them."
-                )
-        elif _ENCRYPTED in content:
-            raise PasswordError
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        names = [find_name(wanted, book.sheet_names, "sheet")] if wanted else visible
-        for title in sorted(names, key=lambda title: title.casefold() != "data"):
-            if archive and "xl/workbook.xml" in archive.namelist():
-                _check_cells(name, archive, title)
-            merges = not archive or "content.xml" not in archive.namelist()  # the reader has none for ods
-            grid = gather(name, _rows(book.get_sheet_by_name(title, load_merged_cells=merges), merges))
-            if len(names) > 1:
-                grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
-            yield grid
+        yield from _read_sheets(name, content, wanted)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except DAMAGE:
         raise InputError(f"{name} is damaged, cut short or not a spreadsheet. Save it again as xlsx or CSV.") from None
 
 
-def _check_inflation(name: str, archive: zipfile.ZipFile, packed: int) -> None:
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > min(limits.MAX_UNPACKED_MB * 2**20, max(50 * 2**20, 200 * packed)):
-        raise InputError(f"{name} unpacks to {unpacked // 2**20:,} MB, too much to read. Save the table as CSV.")
+def _read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]:
+    archive = _checked_archive(name, content)
+    parts = archive.namelist() if archive else []
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    titles = [find_name(wanted, book.sheet_names, "sheet")] if wanted else _visible_sheets(name, book)
+    knows_merges = _ODS_PART not in parts  # the reader has none for ods
+    for title in titles:
+        if archive and WORKBOOK_PART in parts:
+            _check_xlsx_sheet(name, archive, title)
+        grid = gather(name, _rows(book.get_sheet_by_name(title, load_merged_cells=knows_merges), knows_merges))
+        if len(titles) > 1:
+            grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
+        yield grid
 
 
-def ods_reaches_far(xml: bytes) -> bool:
+def _visible_sheets(name: str, book: CalamineWorkbook) -> list[str]:
+    """One called Data comes first."""
+    titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    if not titles:
+        raise InputError(f"{name} has no visible sheet. Name one with --sheet.")
+    return sorted(titles, key=lambda title: title.casefold() != "data")
+
+
+def _checked_archive(name: str, content: bytes) -> zipfile.ZipFile | None:
+    """An xlsx or ods file is an archive. An xls file is not, and nor is one with a password."""
+    if not content.startswith(b"PK"):
+        if _ENCRYPTED in content:
+            raise PasswordError
+        return None
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if unpacks_too_far(archive, len(content)):
+        megabytes = unpacked_size(archive) // 2**20
+        raise InputError(f"{name} unpacks to {megabytes:,} MB, too much to read. Save the table as CSV.")
+    if _ODS_PART in archive.namelist() and _ods_reaches_far(archive.read(_ODS_PART)):
+        raise InputError(
+            f"{name} has cells too far out, past {MAX_RECORDS:,} records or {MAX_COLUMNS} columns. Delete them."
+        )
+    return archive
+
+
+def _ods_reaches_far(xml: bytes) -> bool:
     """A row or a cell can repeat a million times, which is harmless only if no value comes with or after it."""
-    for repeat in re.finditer(rb'number-(rows|columns)-repeated="(\d{3,})"', xml):
-        is_rows = repeat[1] == b"rows"
-        if int(repeat[2]) > (limits.MAX_RECORDS if is_rows else limits.MAX_COLUMNS):
-            end = xml.find(b"</table:table>" if is_rows else b"</table:table-row>", repeat.end())
-            start = xml.rfind(b"<", 0, repeat.start())
-            if not xml.startswith(b"<table:table-column", start) and xml.find(b"value-type=", start, end) >= 0:
-                return True
+    for repeat in _ODS_REPEAT.finditer(xml):
+        if repeat[1] == b"rows":
+            most, closing_tag = MAX_RECORDS, b"</table:table>"
+        else:
+            most, closing_tag = MAX_COLUMNS, b"</table:table-row>"
+        if int(repeat[2]) <= most:
+            continue
+        start, end = xml.rfind(b"<", 0, repeat.start()), xml.find(closing_tag, repeat.end())
+        only_styles_columns = xml.startswith(b"<table:table-column", start)
+        if not only_styles_columns and xml.find(b"value-type=", start, end) >= 0:
+            return True
     return False
 
 
-def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    """Where in an xlsx file each sheet is."""
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.attrib["Id"]: link.attrib["Target"] for link in links}
-    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
-    parts = {
-        sheet.attrib["name"]: targets[link] for sheet in sheets for key, link in sheet.items() if key.endswith("}id")
-    }
-    return {name: part[1:] if part.startswith("/") else f"xl/{part}" for name, part in parts.items()}
+def _check_xlsx_sheet(name: str, archive: zipfile.ZipFile, title: str) -> None:
+    for xml in _overlapping_pieces(archive, sheet_parts(archive)[title]):
+        if far := FAR_CELL.search(xml):
+            address = far[1].decode()
+            raise InputError(
+                f"{name} reaches cell {address}, and xltree takes at most {MAX_RECORDS:,} "
+                f"records and {MAX_COLUMNS} columns. Delete what lies that far out."
+            )
+        if _has_formula_without_result(xml):
+            raise InputError(
+                f"{name} has formulas with no stored results. Open it in Excel or LibreOffice and save it."
+            )
 
 
-def _check_cells(name: str, archive: zipfile.ZipFile, title: str) -> None:
-    with archive.open(sheet_parts(archive)[title]) as stream:
+def _overlapping_pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    """Each starts with the end of the one before, so that a cell on the boundary is seen whole."""
+    with archive.open(part) as stream:
         tail = b""
         while piece := stream.read(2**20):
-            xml, tail = tail + piece, piece[-200:]
-            if far := FAR_CELL.search(xml):
-                raise InputError(
-                    f"{name} reaches cell {far[1].decode()}, and xltree takes at most {limits.MAX_RECORDS:,} "
-                    f"records and {limits.MAX_COLUMNS} columns. Delete what lies that far out."
-                )
-            for found in _NO_RESULT.finditer(xml):
-                start = xml.rfind(b"<c ", 0, found.start())
-                if start >= 0 and b't="str"' not in xml[start : found.start()]:
-                    raise InputError(
-                        f"{name} has formulas with no stored results. Open it in Excel or LibreOffice and save it."
-                    )
+            yield tail + piece
+            tail = piece[-200:]
 
 
-def _rows(sheet: CalamineSheet, merges: bool) -> Iterator[list[Raw]]:
+def _has_formula_without_result(xml: bytes) -> bool:
+    for found in _NO_RESULT.finditer(xml):
+        cell_start = xml.rfind(b"<c ", 0, found.start())
+        # A text cell with an empty result holds the empty text.
+        if cell_start >= 0 and b't="str"' not in xml[cell_start : found.start()]:
+            return True
+    return False
+
+
+def _rows(sheet: CalamineSheet, knows_merges: bool) -> Iterator[list[Raw]]:
     if not sheet.start:
-        return
-    margin: list[Raw] = [""] * sheet.start[1]
-    # A cell merged down several records holds their common value.
-    merged = {
-        (row, left): top
-        for (top, left), (bottom, right) in (merges and sheet.merged_cell_ranges) or []
-        if left == right
-        for row in range(top, min(bottom, sheet.height + sheet.start[0]) + 1)
-    }
-    merged_columns = {column for _, column in merged}
-    held: dict[int, Raw] = {}
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, cells in enumerate(rows):
-        row = margin + [cell if isinstance(cell, str | float) else raw_cell(cell) for cell in cells]
+        return iter(())
+    first_row, first_column = sheet.start
+    margin: list[Raw] = [""] * first_column
+    rows = (
+        margin + [cell if isinstance(cell, str | float) else raw_cell(cell) for cell in cells]
+        for cells in sheet.iter_rows(preserve_errors=True)
+    )
+    return _filled_down(rows, _merge_tops(sheet, first_row + sheet.height)) if knows_merges else rows
+
+
+def _merge_tops(sheet: CalamineSheet, last_row: int) -> dict[tuple[int, int], int]:
+    """For each row and column in a cell that is merged downwards, the row where that cell starts."""
+    tops = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if left == right:
+            tops.update({(row, left): top for row in range(top, min(bottom, last_row) + 1)})
+    return tops
+
+
+def _filled_down(rows: Iterator[list[Raw]], merge_tops: dict[tuple[int, int], int]) -> Iterator[list[Raw]]:
+    """A cell merged down several records holds their common value."""
+    merged_columns = {column for _, column in merge_tops}
+    common_values: dict[int, Raw] = {}
+    for number, row in enumerate(rows):
         for column in merged_columns:
-            if (number, column) in merged and column < len(row):
-                held[column] = row[column] = row[column] if merged[number, column] == number else held.get(column, "")
+            if (number, column) not in merge_tops or column >= len(row):
+                continue
+            if merge_tops[number, column] == number:
+                common_values[column] = row[column]
+            else:
+                row[column] = common_values.get(column, "")
         yield row

@@ -1,0 +1,101 @@
+"""Whether a table's first row names its columns, and what they are then called."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from xltree.arrays import Array
+from xltree.errors import InputError
+from xltree.table.grid import Cells, Grid
+from xltree.table.numbers import is_number
+from xltree.table.spelling import MISSING_MARKS, distinct_names, fold, match_name, tidy
+from xltree.words import listing, shorten
+
+_LONGEST_NAME = 200
+_SAMPLE_ROWS, _SAMPLE_VALUES = 5_000, 200
+
+
+def has_header(grid: Grid, cells: list[Cells], rows: Array, known_names: Sequence[str]) -> bool:
+    """Weigh, column by column, how well the first row would pass for a record."""
+    first = [tidy(column.at(rows[0])) for column in cells]
+    holds_known_name = any(match_name(name, first) for name in known_names if not is_number(name))
+    if len(rows) == 1 or holds_known_name or _numbers_the_columns(first):
+        return True
+    records = _records_to_compare(cells, rows[:_SAMPLE_ROWS])
+    odds = [_header_odds(text, column, records) for text, column in zip(first, cells)]
+    if abs(sum(odds)) < 1 and min(odds) < 0:
+        source, number, texts = grid.name, grid.row_numbers[rows[0]], listing(first, most=6)
+        raise InputError(
+            f"{source}: row {number} ({texts}) could be a header or a record. Say which with --header or --no-header."
+        )
+    return sum(odds) >= 0
+
+
+def _numbers_the_columns(texts: list[str]) -> bool:
+    from_zero = [str(number) for number in range(len(texts) + 1)]
+    return len(texts) > 2 and texts in (from_zero[:-1], from_zero[1:])
+
+
+def _records_to_compare(cells: list[Cells], rows: Array) -> Array:
+    """A few whole copies of the first row may be the headers of files that were joined, so they are no evidence."""
+    is_copy = _copies_of_first(cells, rows)
+    if not is_copy[1] and is_copy.mean() < 0.3:
+        return np.asarray(rows[~is_copy])
+    return rows[1:]
+
+
+def _header_odds(first: str, column: Cells, records: Array) -> float:
+    """The log of how much likelier this first cell is as a name than as a value."""
+    uses = np.bincount(column.codes[records])
+    values = [column.values[code] for code in np.flatnonzero(uses)[:_SAMPLE_VALUES]]
+    below = [value for value in values if value not in MISSING_MARKS]
+    if not first or not below:
+        return 0.0
+    if first in MISSING_MARKS:
+        return -2.0
+    if sum(map(is_number, below)) > 0.8 * len(below):
+        return -2.0 if is_number(first) else 6.0
+    if first in map(tidy, below):
+        return -2.5
+    if fold(first) in {fold(tidy(value)) for value in below}:
+        return 0.0
+    # A record brings a new label about as often as the others do.
+    return -math.log((np.count_nonzero(uses == 1) + 0.25) / (len(records) + 1))
+
+
+def _copies_of_first(cells: list[Cells], rows: Array) -> Array:
+    return np.asarray(np.all([column.codes[rows] == column.codes[rows[0]] for column in cells], axis=0))
+
+
+def column_names(cells: list[Cells], header_row: int, notices: list[str]) -> list[str]:
+    headings = [shorten(tidy(column.at(header_row)), _LONGEST_NAME) for column in cells]
+    names = distinct_names(heading or _numbered_name(position) for position, heading in enumerate(headings, 1))
+    if new_names := listing(name for heading, name in zip(headings, names) if name != heading):
+        notices.append(f"Empty or repeated headings were named {new_names}.")
+    return names
+
+
+def numbered_names(count: int, notices: list[str]) -> list[str]:
+    notices.append(
+        f"The first row is a record, so the columns are called Column 1 to Column {count}. "
+        "If it is a header, use --header."
+    )
+    return [_numbered_name(position) for position in range(1, count + 1)]
+
+
+def _numbered_name(position: int) -> str:
+    return f"Column {position}"
+
+
+def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, notices: list[str]) -> Array:
+    """Without the header's repeats either, unless its words are the table's labels too."""
+    if grid.bare:
+        return rows[1:]
+    is_header = _copies_of_first(cells, rows)
+    records = np.asarray(rows[~is_header])
+    if any(column.is_filled(rows[0]) and column.codes[rows[0]] in column.codes[records] for column in cells):
+        return rows[1:]
+    if numbers := listing(grid.row_numbers[rows[is_header]][1:]):
+        notices.append(f"Left out as a repeat of the header: row {numbers}.")
+    return records

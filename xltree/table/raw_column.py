@@ -1,0 +1,103 @@
+"""One column's values before it is typed, and the ways in which they could be read as numbers."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
+
+import numpy as np
+
+from xltree.arrays import Array
+from xltree.table.grid import Cells, Raw
+from xltree.table.model import first_seen
+from xltree.table.numbers import MARKS, NO_UNIT, common_unit, parse_numbers
+from xltree.table.spelling import MISSING_MARKS
+
+_NO_NUMBER = MISSING_MARKS | {"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"}
+_OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|-? ?(or ?)?(more|less|plus))|more|less", re.IGNORECASE)
+_POINTS_COULD_GROUP = re.compile(r"[^.]*(\.\d{3})*\D*")
+
+
+@dataclass(eq=False)
+class RawColumn:
+    """A column's distinct values in order of appearance, and each record's position among them."""
+
+    name: str
+    values: list[Raw]
+    codes: Array
+    declared: tuple[str, ...] | None
+
+    @classmethod
+    def of(cls, name: str, cells: Cells) -> "RawColumn":
+        used = first_seen(cells.codes)
+        position = np.zeros(len(cells.values), np.intp)
+        position[used] = np.arange(len(used))
+        return cls(name, [cells.values[code] for code in used.tolist()], position[cells.codes], cells.declared)
+
+    @cached_property
+    def known(self) -> Array:
+        """Which values could be numbers, being no mark for a missing one."""
+        return np.array([value not in _NO_NUMBER for value in self.values])
+
+    @cached_property
+    def known_values(self) -> list[Raw]:
+        return list(compress(self.values, self.known.tolist()))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.known.any() and not self.declared
+
+    @property
+    def is_mostly_empty(self) -> bool:
+        return bool(np.mean(self.known[self.codes]) < 0.5)
+
+    @cached_property
+    def unit(self) -> tuple[str, str]:
+        return common_unit(self.known_values)
+
+    @cached_property
+    def readings(self) -> dict[str, Array]:
+        """The values as numbers under each decimal mark."""
+        values = self._without_unit()
+        readings = {mark: np.full(len(self.values), np.nan) for mark in MARKS.values()}
+        readings["."][self.known] = parse_numbers(values, ".")
+        if _could_have_decimal_commas(values):
+            readings[","][self.known] = parse_numbers(values, ",")
+        return readings
+
+    def _without_unit(self) -> list[Raw]:
+        if self.unit == NO_UNIT:
+            return self.known_values
+        before, after = self.unit
+        return [str(value).removeprefix(before).removesuffix(after) for value in self.known_values]
+
+    def _unread(self, mark: str) -> Array:
+        return np.asarray(self.known & np.isnan(self.readings[mark]))
+
+    @cached_property
+    def marks(self) -> list[str]:
+        """The decimal marks under which every value is a number."""
+        return [mark for mark in MARKS.values() if self.known.any() and not self._unread(mark).any()]
+
+    @cached_property
+    def strays(self) -> Array:
+        """Which values are no numbers, under the decimal mark that reads the most."""
+        return min(map(self._unread, MARKS.values()), key=np.count_nonzero)
+
+    @property
+    def is_mostly_numbers(self) -> bool:
+        """Whether its texts look like slips among numbers, rather than like labels."""
+        numbers = np.count_nonzero(self.known & ~self.strays)
+        stray_records = self.strays[self.codes]
+        if numbers < 4 or np.mean(stray_records) > 0.4:
+            return False
+        if numbers > 12:
+            return bool(np.count_nonzero(self.strays) <= max(5, 0.2 * numbers))
+        is_scale = all(_OPEN_ENDED.fullmatch(str(value)) for value in compress(self.values, self.strays))
+        return not is_scale and bool(np.sum(stray_records) <= max(1, 0.05 * len(self.codes)))
+
+
+def _could_have_decimal_commas(values: list[Raw]) -> bool:
+    """With no comma in it, only a column like 1.234 and 1.234.567 can be read that way."""
+    texts = [value for value in values if isinstance(value, str)]
+    return any("," in text for text in texts) or all(map(_POINTS_COULD_GROUP.fullmatch, texts))
