@@ -94,9 +94,9 @@ def grade(students):
     return [*XLTREE, "grade", f"task-{students}", f"task-{students}/keys", "-o", "marks", "--force"]
 
 
-def verify():
-    measure(build("weather"))
-    bare = "import formulas; formulas.ExcelModel().loads('built.xlsx').finish().calculate()"
+def verifying(writing):
+    measure(writing)
+    bare = "import formualizer; formualizer.load_workbook('built.xlsx').evaluate_all()"
     return [*XLTREE, "verify", "built.xlsx"], python(bare)
 
 
@@ -149,7 +149,9 @@ def comparisons(real):
         "import glob, openpyxl\nfor p in glob.glob('task-200/keys/*'): openpyxl.load_workbook(p).save('again.xlsx')"
     )
     yield "grade, 200 students : loading and saving each", 1.5, lambda: (grade(200), python(resave))
-    yield "verify : formulas alone", None, verify
+    yield "verify, 10,000 records : formualizer alone", None, lambda: verifying(build(table(10_000)))
+    live = [*XLTREE, "live", "-o", "built.xlsx", "--force"]
+    yield "verify, the live workbook : formualizer alone", None, lambda: verifying(live)
     yield "live : build", None, lambda: ([*XLTREE, "live", "-o", "live.xlsx"], build("weather"))
 
 

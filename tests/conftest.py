@@ -1,4 +1,6 @@
 import pytest
+from support.needs import lacking
+from support.tables import REAL
 
 from xltree.cli import main
 
@@ -13,3 +15,9 @@ def run(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def real_files():
+    if not REAL.is_dir():
+        lacking("The public data files are not in ../shared/data/real.")

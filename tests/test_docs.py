@@ -9,10 +9,11 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from support.engines import read_values
 
 import xltree
 from xltree.options import OPTIONS, flag
-from xltree.xlsx.verification import compare, stored_values
+from xltree.xlsx.verification import compare
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,12 +38,12 @@ def test_documented_python_and_lesson_file(run, capsys):
     exec(blocks(ROOT / "docs" / "python.md", "python")[0], {})
     assert "0    Yes" in capsys.readouterr().out
     run("lessons", "loan-numeric")
-    Path("own.toml").write_text(blocks(ROOT / "docs" / "commands.md", "toml")[0])
-    assert "1.2  Income = Average  [No: 1, Yes: 3]" in run("tree", "own.toml")[1]
+    Path("mine.toml").write_text(blocks(ROOT / "docs" / "commands.md", "toml")[0])
+    assert "1.2  Income = Average  [No: 1, Yes: 3]" in run("tree", "mine.toml")[1]
 
 
 def test_documented_formulas_are_the_workbooks(tmp_path):
-    paths = [xltree.build("loan", tmp_path / f"{own}.xlsx", counts=own).path for own in ("countifs", "dcount")]
+    paths = [xltree.build("loan", tmp_path / f"{layout}.xlsx", counts=layout).path for layout in ("countifs", "dcount")]
     written = {value for path in paths for row in openpyxl.load_workbook(path)["Level 1"].values for value in row}
     documented = re.findall(r"`(=[^`]+)`", (ROOT / "docs" / "sheets.md").read_text("utf-8"))
     assert len(documented) > 4 and set(documented) <= written
@@ -67,7 +68,7 @@ def without_values(path):
     with zipfile.ZipFile(path) as archive:
         sheets = (archive.read(name).decode() for name in archive.namelist() if "worksheets/sheet" in name)
         return [
-            re.sub("<v[ >].*?</v>", "", "".join(re.findall("(?s)<sheetData>.*</sheetData>", own))) for own in sheets
+            re.sub("<v[ >].*?</v>", "", "".join(re.findall("(?s)<sheetData>.*</sheetData>", xml))) for xml in sheets
         ]
 
 
@@ -80,4 +81,4 @@ def test_the_examples_are_current(tmp_path):
         is_current = without_values(path) == without_values(examples / path.name)
         assert is_current, path.name
         if path.stem != "live":
-            assert compare(stored_values(path), stored_values(examples / path.name)).mismatches == ()
+            assert compare(read_values(path), read_values(examples / path.name)).mismatches == ()

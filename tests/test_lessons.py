@@ -4,7 +4,7 @@ import openpyxl
 import pandas
 import pytest
 from pytest import approx
-from shapes import leaves, root, rows, scores, shape, text
+from support.shapes import leaves, root, rows, scores, shape, text
 
 import xltree
 from xltree.lesson_files import TEMPLATES

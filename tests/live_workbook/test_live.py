@@ -3,17 +3,18 @@
 import random
 import re
 import shutil
+from string import ascii_uppercase
 from xml.sax.saxutils import escape
 
 import pandas
 import pytest
-from engines import formulas, gnumeric, libreoffice, rewrite_part, warnings
 from pytest import approx
-from shapes import beside, nodes
-from tables import AWKWARD, random_rows
+from support.engines import formualizer, formulas, gnumeric, libreoffice, rewrite_part, stored_results, warnings
+from support.shapes import beside, nodes
+from support.tables import AWKWARD, random_rows
 
 import xltree
-from xltree.xlsx.verification import compare, stored_results
+from xltree.xlsx.verification import compare
 
 SMALL = {"records": 15, "columns": 5, "values": 3, "classes": 2, "levels": 2, "splits": 2}
 MEDIUM = {"records": 60, "columns": 6, "values": 5, "classes": 3, "levels": 4, "splits": 20}
@@ -32,14 +33,16 @@ def cell_xml(address, value):
     return f'<c r="{address}"><v>{value}</v></c>'
 
 
+def row_xml(number, values):
+    cells = "".join(cell_xml(f"{letter}{number}", value) for letter, value in zip(ascii_uppercase, values))
+    return f'<row r="{number}">{cells}</row>'
+
+
 def changed(original, path, table=None, **sheets):
     """A copy with `table` pasted over a cleared Data, and cells changed on other sheets. Quicker than openpyxl."""
     shutil.copy(original, path)
     if table is not None:
-        body = "".join(
-            f'<row r="{row}">{"".join(cell_xml(f"{chr(65 + at)}{row}", value) for at, value in enumerate(cells))}</row>'
-            for row, cells in enumerate(table, 1)
-        )
+        body = "".join(row_xml(number, values) for number, values in enumerate(table, 1))
         rewrite_part(
             path,
             "xl/worksheets/sheet2.xml",
@@ -91,8 +94,8 @@ def assert_is_planned(values, table, **options):
             node["counts"].values()
         )
     assert column(values, "Paths", "A", 2)[: len(predicted)] == list(predicted["Leaf"])
-    assert [own.casefold() for own in column(values, "Paths", "B", 2) if own] == [
-        str(own).casefold() for own in predicted["Predicted"]
+    assert [label.casefold() for label in column(values, "Paths", "B", 2) if label] == [
+        str(label).casefold() for label in predicted["Predicted"]
     ]
     assert len([rule for rule in column(values, "Rules", "B", 5) if rule]) == sum(
         not node["children"] for node in expected
@@ -149,8 +152,8 @@ def test_pasted_tables_give_the_planners_tree(medium, tmp_path):
         ["a", "yes"],
     ]
     paths = [
-        changed(medium, tmp_path / f"{n}.xlsx", table, Settings={CRITERION: own})
-        for n, (table, own) in enumerate(zip(tables, criteria))
+        changed(medium, tmp_path / f"{n}.xlsx", table, Settings={CRITERION: criterion})
+        for n, (table, criterion) in enumerate(zip(tables, criteria))
     ]
     for values, table, criterion in zip(libreoffice(paths), tables, criteria):
         assert_is_planned(values, table, criterion=CRITERIA[criterion])
@@ -176,8 +179,8 @@ def test_settings_overrides_and_the_other_views(medium, tmp_path):
     ]
     case = {"B7": "p1", "B8": "9", "B9": "never seen"}
     paths = [
-        changed(medium, tmp_path / f"{n}.xlsx", table, Settings=own, Node={"B4": "1.2"}, Predict=case)
-        for n, (own, _) in enumerate(cases)
+        changed(medium, tmp_path / f"{n}.xlsx", table, Settings=settings, Node={"B4": "1.2"}, Predict=case)
+        for n, (settings, _) in enumerate(cases)
     ]
     results = libreoffice(paths)
     for values, (_, options) in zip(results, cases):
@@ -185,7 +188,7 @@ def test_settings_overrides_and_the_other_views(medium, tmp_path):
     data, _ = planned(table, **cases[-1][1])
     names, gains = column(results[-1], "Node", "A", 10), column(results[-1], "Node", "L", 10)
     viewed = {name: gain for name, gain in zip(names, gains) if name and name != "b"}
-    assert viewed == approx({name: own["gain"] for name, own in data["tree"]["children"][1]["scores"].items()})
+    assert viewed == approx({name: figures["gain"] for name, figures in data["tree"]["children"][1]["scores"].items()})
     assert beside(results[-1], "Predict", "Node") == "Node 1"
     shallow = planned(table, ignore="b", max_depth=1)[0]["tree"]
     assert beside(results[0], "Predict", "Node") == {"a": "Node 1.2", "n": "Node 1.2"}[shallow["attribute"]]
@@ -197,14 +200,14 @@ def test_each_limit_warns_and_shows_no_tree(tmp_path):
     cases = {
         "15 records": [["a", "y"], *[["p", "x"], ["q", "y"]] * 8],
         "5 columns": [list("abcdey"), list("pppppx"), list("qqqqqy")],
-        "3 values": [["a", "y"], *([own, "x"] for own in "pqrs" * 2)],
+        "3 values": [["a", "y"], *([value, "x"] for value in "pqrs" * 2)],
         "2 classes": [["a", "y"], ["p", "x"], ["p", "y"], ["q", "z"]],
         "2 levels": parity,
         "2 splits": [
             ["a", "b", "y"],
             *([a, b, "xy"[b == "u"] if a != "q" else "yx"[b == "u"]] for a in "pqr" for b in "uv"),
         ],
-        "text among its numbers": [["a", "y"], *([own, "x"] for own in (1.5, 2, 3, 4, 5, "6?", 7))],
+        "text among its numbers": [["a", "y"], *([value, "x"] for value in (1.5, 2, 3, 4, 5, "6?", 7))],
         "only in capitals": [["a", "y"], ["AA", "x"], ["Aa", "y"], ["aa", "y"]],
         "Data is empty": [],
         "no heading in row 1": [["A title"], ["a", "y"], ["p", "x"]],
@@ -221,7 +224,7 @@ def test_each_limit_warns_and_shows_no_tree(tmp_path):
         ]
 
 
-@pytest.mark.parametrize("engine", [formulas, libreoffice, gnumeric])
+@pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
 def test_a_small_one_stores_the_planners_values(engine, tmp_path):
     sources = [("loan", {})]
     if engine is not formulas:
@@ -238,10 +241,10 @@ def test_a_small_one_stores_the_planners_values(engine, tmp_path):
 
 def test_the_default_holds_what_it_promises(tmp_path):
     rng = random.Random(0)
-    records = [[rng.choice("abcdefgh" if at == 0 else "pq") for at in range(10)] for _ in range(500)]
+    records = [[rng.choice("abcdefgh" if position == 0 else "pq") for position in range(10)] for _ in range(500)]
     table = [
-        [*(f"x{at}" for at in range(10)), "y"],
-        *([*own, f"c{min(3, own[1:7].count('p') // 2 + (own[0] == 'a'))}"] for own in records),
+        [*(f"x{position}" for position in range(10)), "y"],
+        *([*record, f"c{min(3, record[1:7].count('p') // 2 + (record[0] == 'a'))}"] for record in records),
     ]
     path = changed(
         xltree.live(output=tmp_path / "live.xlsx").path, tmp_path / "full.xlsx", table, Settings={MAX_DEPTH: 3}

@@ -1,27 +1,22 @@
-"""Recalculates workbooks in the three programs that can be run here."""
+"""Recalculates workbooks in the four programs that can be run here."""
 
-import os
-import shutil
 import subprocess
 import tempfile
 import zipfile
 from pathlib import Path
 
-import pytest
 from python_calamine import CalamineWorkbook
 
-from xltree.xlsx import verification as recalculate
+from support.needs import need
+from xltree.xlsx import recalculation, stored
 from xltree.xlsx.addresses import column_letters
+from xltree.xlsx.verification import compare
 
 _SETTING = '<item oor:path="{}"><prop oor:name="{}" oor:op="fuse"><value>{}</value></prop></item>'
 
 
-def need(program):
-    """A missing program skips the test for users, and fails it in CI."""
-    found = shutil.which(program)
-    if not found:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
-    return found
+def stored_results(path):
+    return stored.stored_results(path.read_bytes())
 
 
 def read_values(path):
@@ -72,16 +67,27 @@ def gnumeric(paths):
 
 
 def formulas(paths):
-    return [recalculate.recalculate(path) for path in paths]
+    from support.formulas_oracle import recalculate  # slow to import
+
+    return [recalculate(path) for path in paths]
 
 
-ENGINES = [formulas, libreoffice, libreoffice_german, gnumeric]
+def formualizer(paths):
+    """As `xltree verify` runs it."""
+    results = []
+    for path in paths:
+        values = read_values(path) | recalculation.recalculate(path.read_bytes(), stored_results(path))
+        results.append({cell: value for cell, value in values.items() if value != ""})
+    return results
+
+
+ENGINES = [formulas, libreoffice, libreoffice_german, gnumeric, formualizer]
 
 
 def mismatches(paths, engine, most=5):
     found = []
     for path, results in zip(paths, engine(paths), strict=True):
-        verification = recalculate.compare(recalculate.stored_results(path), results)
+        verification = compare(stored_results(path), results)
         assert verification.formulas > 5
         found += [f"{path.name}: {mismatch}" for mismatch in verification.mismatches[:most]]
     return found

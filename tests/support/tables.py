@@ -4,11 +4,13 @@ import csv
 import random
 from pathlib import Path
 
+import numpy as np
+import pandas
 import pytest
 
-CASES = Path(__file__).parent / "cases"
-REAL = Path(__file__).parents[2] / "shared" / "data" / "real"
-needs_real_files = pytest.mark.skipif(not REAL.is_dir(), reason="the public data files are not beside the project")
+CASES = Path(__file__).parents[1] / "cases"
+REAL = Path(__file__).parents[3] / "shared" / "data" / "real"
+needs_real_files = pytest.mark.usefixtures("real_files")
 
 AWKWARD = [
     ["<=30", "31...40", ">40", "> 3X", "<>", "="],
@@ -65,7 +67,9 @@ def random_rows(seed, records=24, labelled=3, numeric=0, classes=2, missing=0.0,
         spread = rng.choice([4, 9, 40])
         columns.append([float(f"{offset + scale * rng.randint(0, spread):.12g}") for _ in range(records)])
     rng.shuffle(columns)
-    ranks = [{value: rank / len(own) for rank, value in enumerate(sorted(own))} for own in map(set, columns)]
+    ranks = [
+        {value: rank / len(distinct) for rank, value in enumerate(sorted(distinct))} for distinct in map(set, columns)
+    ]
     signal = [
         sum(rank[column[row]] for rank, column in zip(ranks[:2], columns)) + rng.gauss(0, 0.3) for row in range(records)
     ]
@@ -82,18 +86,25 @@ def random_rows(seed, records=24, labelled=3, numeric=0, classes=2, missing=0.0,
     return [header, *map(list, zip(*columns, target))]
 
 
+def random_frame(seed, records=120, classes=2, labelled=2, numeric=2, missing=0.0):
+    header, *rows = random_rows(seed, records, labelled, numeric, classes, missing, awkward=False)
+    return pandas.DataFrame([[np.nan if value == "" else value for value in row] for row in rows], columns=header)
+
+
 def random_case(seed, folder):
     """A table and options that between them reach every kind of sheet."""
     rng = random.Random(f"case {seed}")
     algorithm = rng.choice(["id3", "id3", "c45", "j48", "j48", "cart", "cart", "cart"])
     classes = rng.choice([0, 0, 2, 3] if algorithm == "cart" else [2, 2, 3, 4])
     labelled = rng.randint(0, 3)
-    numeric = rng.randint(labelled == 0, 2)
+    numeric = rng.randint(0 if labelled else 1, 2)
     rows = random_rows(seed, rng.choice([14, 24, 45, 70]), labelled, numeric, classes, rng.choice([0, 0, 0.12]))
-    is_number = [any(isinstance(row[at], float) for row in rows[1:]) for at in range(len(rows[0]) - 1)]
-    numbers, labels = ([name for name, own in zip(rows[0], is_number) if own is kind] for kind in (True, False))
+    attributes = {name: values for name, *values in list(zip(*rows))[:-1]}
+    numbers = [name for name, values in attributes.items() if any(isinstance(value, float) for value in values)]
+    labels = [name for name in attributes if name not in numbers]
+    categorical = [*labels, rows[0][-1]] if classes else labels
     options = {"algorithm": algorithm, "counts": rng.choice(["countifs", "dcount"]), "header": True}
-    options |= {"use": rows[0][:-1], "categorical": labels + rows[0][-1:] * bool(classes), "seed": seed}
+    options |= {"use": list(attributes), "categorical": categorical, "seed": seed}
     maybe = {
         "max_depth": [1, 2, 3],
         "min_split": [5],
@@ -103,7 +114,7 @@ def random_case(seed, folder):
         "folds": [3],
         "levels": [1, 2],
         "missing": ["fill", "drop"],
-        "prune": ["validation", "cost", *["pessimistic"] * bool(classes)],
+        "prune": ["validation", "cost", "pessimistic"] if classes else ["validation", "cost"],
     }
     if classes:
         maybe |= {"min_purity": [0.8], "simplify": ["within", "whole"]}
@@ -112,7 +123,7 @@ def random_case(seed, folder):
     if algorithm != "j48":
         maybe["thresholds"] = ["mean", "median", "mode"]
     if numbers:
-        middle = sorted(row[rows[0].index(numbers[0])] for row in rows[1:] if row[rows[0].index(numbers[0])] != "")
+        middle = sorted(value for value in attributes[numbers[0]] if value != "")
         maybe["bins"] = [{numbers[-1]: spec} for spec in ("25%,75%", "3 widths", "1,3:<1,mid,3+")]
         maybe["valid"] = [{numbers[0]: f"..{middle[-3]!r}"}]
         maybe["fill"] = ["mean", "mode", "median"]

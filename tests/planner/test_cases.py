@@ -2,8 +2,8 @@
 
 import pytest
 from pytest import approx
-from shapes import leaves, nodes, root, rows, scores, shape, text
-from tables import CASES
+from support.shapes import nodes, root, rows, scores, shape, text
+from support.tables import CASES
 
 import xltree
 
@@ -103,21 +103,3 @@ def test_wekas_average_gain_filter(built):
     weka = built("avg_gain_filter", algorithm="j48")
     assert weka.to_dict()["tree"]["attribute"] == "B"
     assert "A has a higher gain ratio, but its gain is below average." in text(weka.path, "Level 1")
-
-
-@pytest.mark.parametrize(
-    ("options", "leaf_sizes"),
-    [
-        ({"max_depth": 0}, [14]),
-        ({"max_depth": 1}, [5, 4, 5]),
-        ({"min_split": 5}, [3, 2, 4, 3, 2]),
-        ({"min_split": 6}, [5, 4, 5]),
-        ({"min_leaf": 5}, [7, 7]),
-        ({"min_purity": 0.64}, [14]),
-        ({"min_purity": 0.65}, [3, 2, 4, 3, 2]),
-        ({"min_gain": 0.25}, [14]),
-        ({"min_gain": 0.24}, [3, 2, 4, 3, 2]),
-    ],
-)
-def test_stopping(options, leaf_sizes):
-    assert [leaf["records"] for leaf in leaves(root("weather", **options))] == leaf_sizes

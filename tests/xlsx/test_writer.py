@@ -1,13 +1,10 @@
-"""Excel's limits, and the look of what is written."""
+"""The writer keeps to Excel's limits."""
 
 import io
 
 import openpyxl
 import pytest
-from shapes import nodes
-from tables import write_csv
 
-import xltree
 from xltree.xlsx.cells import Formula, Sheet, literal
 from xltree.xlsx.limits import ExcelLimitError
 from xltree.xlsx.writer import write_workbook
@@ -38,7 +35,10 @@ def written(change, name="One"):
         (lambda s: s.put(2, 1, 1e300), lambda s: s.put(2, 1, float("nan"))),
         (lambda s: s.put(1_048_576, 1, 1), lambda s: s.put(1_048_577, 1, 1)),
         (lambda s: s.put(1, 300, 1), lambda s: s.put(1, 16_385, 1)),
-        (lambda s: [s.put(2, at, 1, span=2) for at in (1, 3)], lambda s: [s.put(2, at, 1, span=2) for at in (1, 2)]),
+        (
+            lambda s: [s.put(2, column, 1, span=2) for column in (1, 3)],
+            lambda s: [s.put(2, column, 1, span=2) for column in (1, 2)],
+        ),
         (
             lambda s: s.highlight(s.home.area, 'A1="!"', "winner"),
             lambda s: s.highlight(s.home.area, "Data!A1", "winner"),
@@ -56,16 +56,3 @@ def test_each_limit_is_enforced_at_its_edge(within, beyond):
 def test_sheet_names(name):
     with pytest.raises(ExcelLimitError):
         written(lambda sheet: None, name)
-
-
-def test_a_wide_tree_is_drawn_in_parts_that_fit_a_page_and_link_to_the_working(tmp_path):
-    table = [["a", "b", "y"], *([f"p{n % 30}", f"q{n % 7}", "xy"[n % 30 * (n % 7) % 2]] for n in range(210))]
-    built = xltree.build(write_csv(tmp_path / "wide.csv", table), tmp_path / "wide.xlsx", split="1=a")
-    book = openpyxl.load_workbook(built.path, data_only=True)
-    sheet = book["Tree"]
-    assert sheet.page_setup.fitToWidth == 1 and sum(column.width for column in sheet.column_dimensions.values()) < 190
-    boxes = [cell for row in sheet for cell in row if str(cell.value).startswith("Node ")]
-    assert {cell.value[5:] for cell in boxes} == {node["id"] for node in nodes(built.to_dict()["tree"])}
-    for cell in boxes:
-        name, address = cell.hyperlink.location.split("!")
-        assert book[name.strip("'")][address].value.split(":")[0] == cell.value

@@ -16,22 +16,27 @@ def nodes(node):
 
 
 def leaves(node):
-    return [own for own in nodes(node) if not own["children"]]
+    return [descendant for descendant in nodes(node) if not descendant["children"]]
 
 
 def shape(node):
     """A leaf's prediction, or the attribute and each branch's shape."""
     if not node["children"]:
         return node["prediction"]
-    branches = {}
+    shapes = {}
     for child in node["children"]:
         op, value = child["branch"]["op"], child["branch"]["value"]
-        branches[value if op == "=" else frozenset(value) if op == "in" else (op, value)] = shape(child)
-    return node["attribute"], branches
+        shapes[value if op == "=" else frozenset(value) if op == "in" else (op, value)] = shape(child)
+    return node["attribute"], shapes
+
+
+def branches(tree):
+    """The records in each branch of the root."""
+    return {child["branch"]["value"]: child["records"] for child in tree.to_dict()["tree"]["children"]}
 
 
 def scores(node, key):
-    return {name: own[key] for name, own in node["scores"].items()}
+    return {name: figures[key] for name, figures in node["scores"].items()}
 
 
 def rows(path, sheet):

@@ -4,22 +4,22 @@ import random
 
 import pandas
 import pytest
-from engines import formulas, gnumeric, libreoffice, warnings
 from pytest import approx
-from shapes import beside, edited, nodes, root
 from sklearn import metrics
-from tables import random_rows, write_csv
+from support.engines import formualizer, formulas, gnumeric, libreoffice, stored_results, warnings
+from support.shapes import beside, edited, nodes, root
+from support.tables import random_rows, write_csv
 
 import xltree
 from xltree.lesson_files import TEMPLATES
-from xltree.xlsx.verification import compare, stored_results
+from xltree.xlsx.verification import compare
 
 
 def record(row, *values):
     return {f"{column}{row}": value for column, value in zip("BCDEF", values)}
 
 
-@pytest.mark.parametrize("engine", [formulas, libreoffice, gnumeric])
+@pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
 @pytest.mark.parametrize("counts", ["countifs", "dcount"])
 def test_counts_follow_edits_as_a_fresh_plan_would(engine, counts, tmp_path):
     frame = pandas.read_csv(TEMPLATES / "loan.csv")
@@ -89,7 +89,9 @@ def test_no_edit_changes_the_tree_without_a_warning(tmp_path):
         built = xltree.build(write_csv(tmp_path / "table.csv", table), tmp_path / "built.xlsx", **options)
         # Late rows, so that labels keep the order in which they first appear.
         row, column = rng.randint(22, 30), rng.randrange(len(table[0]))
-        value = table[row][column] = rng.choice([own[column] for own in table[1:] if own[column] != table[row][column]])
+        value = table[row][column] = rng.choice(
+            [other[column] for other in table[1:] if other[column] != table[row][column]]
+        )
         fresh = root(write_csv(tmp_path / "table.csv", table), **options)
         changed.append(outline(fresh) != outline(built.to_dict()["tree"]))
         cell = {f"{'BCDEF'[column]}{row + 1}": value if value.isalpha() else float(value)}
@@ -99,7 +101,7 @@ def test_no_edit_changes_the_tree_without_a_warning(tmp_path):
     assert sum(changed) > 8 and not all(flagged)
 
 
-@pytest.mark.parametrize("engine", [formulas, libreoffice, gnumeric])
+@pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
 def test_predict_follows_its_inputs(engine, tmp_path):
     built = xltree.build("weather-numeric", tmp_path / "weather.xlsx")
     cases = [
@@ -111,9 +113,11 @@ def test_predict_follows_its_inputs(engine, tmp_path):
     ]
     cases = cases[2:4] if engine is formulas else cases
     inputs = [dict(zip(("B7", "B8", "B9", "B10"), case)) for case, _, _ in cases]
-    paths = [edited(built.path, tmp_path / f"{n}.xlsx", "Predict", own) for n, own in enumerate(inputs)]
+    paths = [edited(built.path, tmp_path / f"{n}.xlsx", "Predict", cells) for n, cells in enumerate(inputs)]
     expected = [(label, node) for _, label, node in cases]
-    assert [(beside(own, "Predict", "play"), beside(own, "Predict", "Node")) for own in engine(paths)] == expected
+    assert [
+        (beside(values, "Predict", "play"), beside(values, "Predict", "Node")) for values in engine(paths)
+    ] == expected
     frame = pandas.DataFrame([case for case, _, _ in cases], columns=["outlook", "temperature", "humidity", "windy"])
     predicted = built.predict(frame.replace("[TRUE]", "TRUE"))
     assert list(zip(predicted["Predicted"], predicted["Leaf"])) == expected

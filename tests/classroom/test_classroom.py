@@ -10,16 +10,16 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-from engines import libreoffice, mismatches, read_values, save_with_libreoffice
 from pytest import approx
-from shapes import beside, rows, text
-from tables import CASES, write_csv
+from support.engines import libreoffice, mismatches, read_values, save_with_libreoffice
+from support.shapes import beside, rows, text
+from support.tables import CASES, write_csv
 
 import xltree
 from xltree import FileError, InputError
 from xltree.lesson_files import TEMPLATES
 
-FORMAT_1 = Path(__file__).parent / "stored" / "format-1"
+FORMAT_1 = Path(__file__).parents[1] / "stored" / "format-1"
 
 
 def roster(folder, ids):

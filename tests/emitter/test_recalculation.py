@@ -3,12 +3,21 @@
 import re
 
 import pytest
-from engines import ENGINES, formulas, gnumeric, libreoffice, mismatches, rewrite_part, warnings
-from shapes import rows
-from tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, write_csv
+from support.engines import (
+    ENGINES,
+    formualizer,
+    formulas,
+    gnumeric,
+    libreoffice,
+    mismatches,
+    read_values,
+    rewrite_part,
+    warnings,
+)
+from support.shapes import rows
+from support.tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, write_csv
 
 import xltree
-from xltree.xlsx.verification import stored_values
 
 CRITERIA = ["entropy", "gain-ratio", "gini", "error"]
 LAYOUTS = ["countifs", "dcount"]
@@ -22,9 +31,11 @@ def build(source, folder, name, **options):
 @each_engine
 def test_lessons(engine, tmp_path):
     paths = [build(name, tmp_path, name) for name in xltree.lessons()]
-    assert not any(warnings(stored_values(path)) for path in paths)
+    assert not any(warnings(read_values(path)) for path in paths)
     if engine is not formulas:
-        paths += [build(name, tmp_path, f"{name}-{own}", counts=own) for name in xltree.lessons() for own in LAYOUTS]
+        paths += [
+            build(name, tmp_path, f"{name}-{layout}", counts=layout) for name in xltree.lessons() for layout in LAYOUTS
+        ]
     assert mismatches(paths, engine) == []
 
 
@@ -39,7 +50,7 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(4, 8), range(40), range(40, 60), range(60, 90)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(4, 8), range(40), range(40, 60), range(60, 90), range(90, 150)]))
 )
 def test_random_tables_with_random_options(engine, seeds, tmp_path):
     cases = [random_case(seed, tmp_path) for seed in seeds]
@@ -53,14 +64,17 @@ def test_every_awkward_label_counts_exactly(engine, tmp_path):
     height, names = max(map(len, pools)), [f"c{position}" for position in range(len(pools))]
     columns = [pool + pool[-1:] * (height - len(pool)) for pool in pools]
     source = write_csv(tmp_path / "labels.csv", [[*names, "y"], *zip(*columns, "ab" * height)])
-    paths = [build(source, tmp_path, own, counts=own, max_depth=1, header=True, categorical=names) for own in LAYOUTS]
+    paths = [
+        build(source, tmp_path, layout, counts=layout, max_depth=1, header=True, categorical=names)
+        for layout in LAYOUTS
+    ]
     assert mismatches(paths, engine) == []
     sheet = rows(paths[0], "Level 1")
     for name, column, pool in zip(names, columns, AWKWARD):
         assert [row[4] for row in sheet if row[:1] == [name]] == [column.count(label) for label in pool]
 
 
-@pytest.mark.parametrize("engine", [libreoffice, gnumeric])
+@pytest.mark.parametrize("engine", [libreoffice, gnumeric, formualizer])
 def test_edge_shapes(engine, tmp_path):
     one_class = write_csv(tmp_path / "one_class.csv", [["a", "y"], ["p", "k"], ["q", "k"], ["p", "k"]])
     one_record = write_csv(tmp_path / "one_record.csv", [["a", "y"], ["p", "k"]])
@@ -71,9 +85,9 @@ def test_edge_shapes(engine, tmp_path):
     paths += [build("rent", tmp_path, "binned", algorithm="j48", bins="Rent=2 quantiles", test=0.25, ignore="District")]
     paths += [build("loan", tmp_path, "forced", split=["1=Homeowner", "1.2=Marital status"])]
     paths += [
-        build(path, tmp_path, f"{path.stem}-{own}", algorithm=own)
+        build(path, tmp_path, f"{path.stem}-{algorithm}", algorithm=algorithm)
         for path in CASES.glob("*.csv")
-        for own in ("id3", "j48")
+        for algorithm in ("id3", "j48")
     ]
     assert mismatches(paths, engine) == []
 

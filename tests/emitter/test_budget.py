@@ -1,0 +1,21 @@
+"""Trees too large for all their working to be shown."""
+
+from pathlib import Path
+
+from support.shapes import rows, text
+from support.tables import random_rows, write_csv
+
+
+def test_only_the_working_depends_on_the_size_of_the_workbook(run):
+    source = write_csv("big.csv", random_rows(1, 2500, 3, 3, awkward=False))
+    status, printed, notices = run("build", source, "--algorithm", "cart")
+    assert status == 0 and printed == run("tree", source, "--algorithm", "cart")[1]
+    assert "--max-depth" in notices and "--max-depth" in text("output/big.xlsx", "Summary")
+    rules = [row for row in rows("output/big.xlsx", "Rules") if len(row) > 3 and str(row[1]).startswith("IF ")]
+    assert sum(row[3] for row in rules) == 2500 and any(row[-1] == "computed by xltree" for row in rules)
+
+
+def test_levels_past_the_hard_limit_are_refused_before_writing(run):
+    source = write_csv("big.csv", random_rows(1, 40_000, 3, 3, awkward=False))
+    status, _, error = run("build", source, "--levels", "all", "--algorithm", "cart")
+    assert status == 2 and "would fit" in error and not Path("output").exists()
