@@ -94,6 +94,13 @@ def grade(students):
     return [*XLTREE, "grade", f"task-{students}", f"task-{students}/keys", "-o", "marks", "--force"]
 
 
+def resaving(students, folders):
+    if not Path(f"task-{students}").exists():
+        measure(assign(students))
+    resave = "import glob, openpyxl, sys\nfor p in glob.glob(sys.argv[1]): openpyxl.load_workbook(p).save('again.xlsx')"
+    return python(resave, f"task-{students}/{folders}/*.xlsx")
+
+
 def verifying(writing):
     measure(writing)
     bare = "import formualizer; formualizer.load_workbook('built.xlsx').evaluate_all()"
@@ -145,10 +152,8 @@ def comparisons(real):
     yield "build, 120 : 12 columns", 12, lambda: (shallow(table(10_000, 10)), shallow(table(10_000)))
     yield "assign, 200 : 20 students", 12, lambda: (assign(200), assign(20))
     yield "grade, 200 : 20 students", 12, lambda: (grade(200), grade(20))
-    resave = (
-        "import glob, openpyxl\nfor p in glob.glob('task-200/keys/*'): openpyxl.load_workbook(p).save('again.xlsx')"
-    )
-    yield "grade, 200 students : loading and saving each", 1.5, lambda: (grade(200), python(resave))
+    yield "assign, 200 students : loading and saving each", 0.5, lambda: (assign(200), resaving(200, "*"))
+    yield "grade, 200 students : loading and saving each", 0.5, lambda: (grade(200), resaving(200, "keys"))
     yield "verify, 10,000 records : formualizer alone", None, lambda: verifying(build(table(10_000)))
     live = [*XLTREE, "live", "-o", "built.xlsx", "--force"]
     yield "verify, the live workbook : formualizer alone", None, lambda: verifying(live)

@@ -13,7 +13,7 @@ from support.engines import rewrite_part
 from support.tables import write_csv
 
 import xltree
-from xltree import progress
+from xltree.cli import terminal
 
 BUILT = Path("output", "loan.xlsx")
 
@@ -73,12 +73,12 @@ def test_bad_usage_is_one_line_and_writes_nothing(run, arguments, message):
 
 
 def test_progress_shows_on_a_terminal_only(monkeypatch, capsys):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", progress._TICK)
+    monkeypatch.setattr(terminal, "QUIET_SECONDS", terminal.TICK)
     for is_terminal in (True, False):
         monkeypatch.setattr(sys.stderr, "isatty", lambda answer=is_terminal: answer)
-        with progress.shown():
-            for _ in progress.steps([1], "Marking"):
-                time.sleep(4 * progress._TICK)
+        with terminal.progress_shown() as progress:
+            progress(xltree.Progress("Marking", 1, 1))
+            time.sleep(4 * terminal.TICK)
         assert ("Marking 1 of 1" in capsys.readouterr().err) == is_terminal
 
 
@@ -91,5 +91,8 @@ def test_a_console_without_the_labels_letters_still_gets_the_tree(tmp_path):
 
 
 def test_help_does_not_load_the_heavy_libraries():
-    code = "import sys, xltree.cli; xltree.cli._parsers(); print({'numpy', 'openpyxl', 'pandas'} & set(sys.modules))"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+    command = [sys.executable, "-X", "importtime", "-m", "xltree", "build", "--help"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in finished.stderr.splitlines()}
+    assert "entropy|gain-ratio" in finished.stdout and "xltree.options" in imported
+    assert not {"numpy", "openpyxl", "pandas"} & imported

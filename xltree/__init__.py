@@ -11,13 +11,15 @@ if TYPE_CHECKING:
     from xltree.classroom.grade.grading import grade
     from xltree.lesson_files import lessons
     from xltree.live_workbook.workbook import live
+    from xltree.progress import Progress
     from xltree.xlsx.verification import verify
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DecisionTree",
     "FileError",
     "InputError",
+    "Progress",
     "XltreeError",
     "assign",
     "build",
@@ -32,6 +34,7 @@ __all__ = [
 _HOMES = {
     "verify": "xlsx.verification",
     "lessons": "lesson_files",
+    "Progress": "progress",
     "live": "live_workbook.workbook",
     "assign": "classroom.assign.assigning",
     "grade": "classroom.grade.grading",

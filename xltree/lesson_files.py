@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from xltree.errors import FileError, InputError, suggest
-from xltree.files.reading import as_path, read_bytes
-from xltree.files.writing import write_files
+from xltree.files.reading import UNNAMED, as_path, is_frame, is_in_memory, is_path, read_bytes, read_input
+from xltree.files.writing import Output
 from xltree.options import parse_settings
 
 FORMAT = 1
@@ -18,11 +18,15 @@ TEMPLATES = Path(str(files("xltree.templates")))
 @dataclass(frozen=True, eq=False)
 class Lesson:
     name: str
-    data: Any  # a path or a DataFrame
+    data: Any  # a path, an InputFile or a DataFrame
     title: str = ""
     about: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     path: Path | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path is not None and self.path.parent == TEMPLATES
 
     @property
     def files(self) -> list[Path]:
@@ -41,11 +45,15 @@ def lessons() -> dict[str, str]:
 
 
 def open_lesson(source: Any) -> Lesson:
-    """Take a DataFrame, a data file, a lesson file or a built-in lesson's name."""
-    if hasattr(source, "columns"):
+    """Take a DataFrame, a data file or its bytes, a lesson file or a built-in lesson's name."""
+    if is_frame(source):
         return Lesson("table", source)
-    if not isinstance(source, str) and not hasattr(source, "__fspath__"):
-        raise InputError(f"The source is a {type(source).__name__}. Give a DataFrame, a path or a lesson's name.")
+    if is_in_memory(source):
+        file = read_input(source)
+        return Lesson("table" if file.name == UNNAMED else Path(file.name).stem, file)
+    if not is_path(source):
+        kind = type(source).__name__
+        raise InputError(f"The source is a {kind}. Give a DataFrame, a path, a file's bytes or a lesson's name.")
     path = as_path(source)
     if not path.is_file():
         if str(source) in built_in():
@@ -81,6 +89,6 @@ def read_lesson(path: Path) -> Lesson:
 def copy_lesson(name: str, folder: Path, force: bool) -> list[Path]:
     if name not in built_in():
         raise InputError(f"There is no built-in lesson '{name}'. {suggest(name, built_in())}")
-    copies = {folder / path.name: path.read_bytes() for path in read_lesson(built_in()[name]).files}
-    write_files(copies, force)
-    return list(copies)
+    copies = {path.name: path.read_bytes() for path in read_lesson(built_in()[name]).files}
+    Output(folder, force).write_folder(copies)
+    return [folder / file_name for file_name in copies]

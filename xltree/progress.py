@@ -1,48 +1,30 @@
-"""Shows on a terminal what a long run is doing."""
+"""What a long run is doing, told to a callback."""
 
-import sys
-import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_QUIET_SECONDS, _TICK = 1.0, 0.25
-_doing = "Working"
+
+@dataclass(frozen=True)
+class Progress:
+    doing: str
+    step: int = 0  # from 1, where the work comes in steps
+    steps: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.doing} {self.step} of {self.steps}" if self.steps else self.doing
 
 
-def doing(text: str) -> None:
-    global _doing
-    _doing = text
+OnProgress = Callable[[Progress], object]
 
 
-def steps(items: Sequence[Item], text: str) -> Iterator[Item]:
-    for position, item in enumerate(items, 1):
-        doing(f"{text} {position} of {len(items)}")
+def unwatched(progress: Progress) -> None:
+    """The callback for when nobody is watching."""
+
+
+def counted(items: Sequence[Item], doing: str, progress: OnProgress) -> Iterator[Item]:
+    for step, item in enumerate(items, 1):
+        progress(Progress(doing, step, len(items)))
         yield item
-
-
-@contextmanager
-def shown() -> Iterator[None]:
-    """One line that rewrites itself, and is gone at the end. Nothing is shown for a quick run, or in a pipe."""
-    done, start, terminal = threading.Event(), time.monotonic(), sys.stderr
-
-    def tick() -> None:
-        width = 0
-        done.wait(_QUIET_SECONDS - _TICK)
-        while not done.wait(_TICK):
-            line = f"{_doing}... {time.monotonic() - start:.0f} s"
-            print("\r" + line.ljust(width), end="", file=terminal, flush=True)
-            width = len(line)
-        if width:
-            print("\r" + " " * width + "\r", end="", file=terminal, flush=True)
-
-    thread = threading.Thread(target=tick if terminal.isatty() else None, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()

@@ -6,14 +6,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from xltree.files.reading import as_path, is_path
 from xltree.lesson_files import Lesson, open_lesson
-from xltree.options import Options, resolve
+from xltree.options import Group, Options, check_keywords, resolve
 from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
 from xltree.planner.evaluation.judging import Judged, positive_class
 from xltree.planner.model import Model, fit
 from xltree.planner.sampling import hold_out
 from xltree.planner.simplify import Simplified, simplify
-from xltree.progress import doing
+from xltree.progress import OnProgress, Progress
 from xltree.table.load import load_table
 from xltree.table.model import Table
 from xltree.table.others import load_like
@@ -29,6 +30,10 @@ class Study:
     cross_validation: CrossValidation | None
     simplified: Simplified | None
     notices: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return self.lesson.title or f"A decision tree for {self.model.tree.table.target_name}"
 
     @cached_property
     def positive(self) -> int:
@@ -46,13 +51,15 @@ class Study:
     @property
     def inputs(self) -> list[Path]:
         others = (self.options.test, self.options.validation)
-        return self.lesson.files + [Path(other) for other in others if isinstance(other, str | Path)]
+        return self.lesson.files + [as_path(other) for other in others if is_path(other)]
 
 
-def make_study(source: Any, settings: Mapping[str, Any]) -> Study:
+def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *own_groups: Group) -> Study:
+    """`own_groups` are the options that the command takes besides the common ones."""
+    check_keywords(settings, *own_groups)
     lesson = open_lesson(source)
     options = resolve(lesson.settings, settings)
-    doing("Reading the table")
+    progress(Progress("Reading the table"))
     table, notices = load_table(lesson.data, options)
 
     def other_records(given: Any) -> Table | None:
@@ -66,10 +73,10 @@ def make_study(source: Any, settings: Mapping[str, Any]) -> Study:
     if isinstance(options.test, float):
         table, test = hold_out(table, options.test, options.seed, "--test")
         notices.append(f"Set {plural(len(test), 'record')} aside for testing, with seed {options.seed}.")
-    doing("Growing the tree")
+    progress(Progress("Growing the tree"))
     model = fit(table, options, validation, notices)
     if options.positive:
         positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
-    folds = cross_validate(table, options, validation) if options.folds else None
+    folds = cross_validate(table, options, validation, progress) if options.folds else None
     simplified = simplify(model.tree, options.simplify) if options.simplify else None
     return Study(lesson, options, model, test, folds, simplified, tuple(notices))

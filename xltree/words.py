@@ -8,7 +8,9 @@ def listing(items: Iterable[object], joiner: str = "and", most: int = 12) -> str
     names = [str(item) for item in items]
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
@@ -18,6 +20,11 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
 def number(value: float) -> str:
     """A number with the 15 digits that spreadsheets keep, and no needless `.0`."""
     return f"{value + 0.0:.15g}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
 
 
 def shorten(text: str, most: int) -> str:

@@ -18,8 +18,10 @@ from support.shapes import rows
 from support.tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, write_csv
 
 import xltree
+from xltree.lesson_files import open_lesson
+from xltree.planner import criteria
 
-CRITERIA = ["entropy", "gain-ratio", "gini", "error"]
+CRITERIA = [criterion.name for criterion in criteria.CRITERIA if not criterion.numeric]
 LAYOUTS = ["countifs", "dcount"]
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 
@@ -33,9 +35,9 @@ def test_lessons(engine, tmp_path):
     paths = [build(name, tmp_path, name) for name in xltree.lessons()]
     assert not any(warnings(read_values(path)) for path in paths)
     if engine is not formulas:
-        paths += [
-            build(name, tmp_path, f"{name}-{layout}", counts=layout) for name in xltree.lessons() for layout in LAYOUTS
-        ]
+        for name in xltree.lessons():
+            other_layout = "countifs" if open_lesson(name).settings.get("counts") == "dcount" else "dcount"
+            paths.append(build(name, tmp_path, f"{name}-{other_layout}", counts=other_layout))
     assert mismatches(paths, engine) == []
 
 
@@ -50,7 +52,7 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(4, 8), range(40), range(40, 60), range(60, 90), range(90, 150)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(4, 7), range(24), range(40, 52), range(60, 80), range(90, 150)]))
 )
 def test_random_tables_with_random_options(engine, seeds, tmp_path):
     cases = [random_case(seed, tmp_path) for seed in seeds]

@@ -14,12 +14,13 @@ from support.shapes import beside, nodes
 from support.tables import AWKWARD, random_rows
 
 import xltree
+from xltree.live_workbook.criteria import offered_criteria
 from xltree.xlsx.verification import compare
 
 SMALL = {"records": 15, "columns": 5, "values": 3, "classes": 2, "levels": 2, "splits": 2}
 MEDIUM = {"records": 60, "columns": 6, "values": 5, "classes": 3, "levels": 4, "splits": 20}
 SHEETS = {"Settings": 1, "Node": 4, "Predict": 6}
-CRITERIA = {"entropy": "entropy", "gain ratio": "gain-ratio", "Gini": "gini", "error": "error"}
+CRITERIA = {formulas.title: formulas.criterion.name for formulas in offered_criteria()}
 TARGET, CRITERION, MAX_DEPTH, MIN_SIZE, FIRST_COLUMN = "B6", "B7", "B8", "B9", 14
 
 
@@ -250,3 +251,8 @@ def test_the_default_holds_what_it_promises(tmp_path):
         xltree.live(output=tmp_path / "live.xlsx").path, tmp_path / "full.xlsx", table, Settings={MAX_DEPTH: 3}
     )
     assert_is_planned(libreoffice([path])[0], table, max_depth=3)
+
+
+def test_labels_with_a_declared_order_are_stored_as_the_formulas_will_have_them(tmp_path):
+    """The lesson's bins run from Low to High, and formulas take labels as they first appear."""
+    assert xltree.verify(xltree.live("admissions", tmp_path / "live.xlsx", max_depth=2, levels=2, records=80).path).ok

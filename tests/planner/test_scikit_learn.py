@@ -53,7 +53,7 @@ def test_cart_without_ties_is_the_same_tree_and_the_same_pruning_path():
     cuts = [node["children"][0]["branch"]["value"] for node in nodes(ours.to_dict()["tree"]) if node["children"]]
     assert cuts == approx(theirs.tree_.threshold[theirs.tree_.feature >= 0], abs=1e-6)
     assert list(ours.predict(frame)["Predicted"]) == approx(theirs.predict(frame[list("abc")]))
-    sequence = ours.study.model.sequence
+    sequence = ours.study.model.subtrees
     assert sequence.totals(sequence.costs) == approx(
         theirs.cost_complexity_pruning_path(frame[list("abc")], frame["y"]).impurities
     )

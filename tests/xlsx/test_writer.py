@@ -5,9 +5,10 @@ import io
 import openpyxl
 import pytest
 
-from xltree.xlsx.cells import Formula, Sheet, literal
+from xltree.xlsx.formulas import Formula, literal
 from xltree.xlsx.limits import ExcelLimitError
-from xltree.xlsx.writer import write_workbook
+from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.writer import workbook_bytes
 
 
 def formula(text):
@@ -18,8 +19,7 @@ def written(change, name="One"):
     sheet = Sheet(name)
     sheet.put(1, 1, "x")
     change(sheet)
-    write_workbook([sheet], stream := io.BytesIO())
-    return openpyxl.load_workbook(stream).active
+    return openpyxl.load_workbook(io.BytesIO(workbook_bytes([sheet]))).active
 
 
 @pytest.mark.parametrize(

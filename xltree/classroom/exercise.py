@@ -1,63 +1,23 @@
 """What a student is asked to work out, and its solution at any node that they may name."""
 
-import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.errors import InputError
-from xltree.options import Options
-from xltree.planner.criteria import TIE
+from xltree.classroom.questions import Question
+from xltree.emitter.records import FAR
+from xltree.planner.criteria import GAIN
+from xltree.planner.explain import best_threshold, weigh_splits
 from xltree.planner.explanation import Candidate, Trial
-from xltree.planner.given_splits import best_threshold, rank_splits
-from xltree.planner.grow import stop_before_search
-from xltree.planner.search.frontier import Problem
-from xltree.planner.search.trials import subsets
-from xltree.planner.splits import NO_BRANCH, Split
-from xltree.planner.tree import Stop, Tally, tallies
+from xltree.planner.problem import Problem
+from xltree.planner.splits import NO_BRANCH, Router, Split
+from xltree.planner.stopping import stop_after_search, stop_before_search
+from xltree.planner.tally import Tally, tally_of
+from xltree.planner.tree import Stop
 from xltree.table.model import Table
-from xltree.words import shorten
-
-_MOST_LABELS_IN_SUBSETS = 4
-
-
-@dataclass(frozen=True)
-class Question:
-    """One way to split, the same at every node but for its threshold. Under cart each subset is a question."""
-
-    name: str
-    split: Split
-
-    @property
-    def numeric(self) -> bool:
-        return not math.isnan(self.split.threshold)
-
-
-def list_questions(table: Table, options: Options) -> list[Question]:
-    questions = []
-    for position, column in enumerate(table.attributes):
-        labels, missing = len(column.labels), bool(column.missing.any())
-        if column.numeric and missing and options.two_way:
-            raise InputError(
-                f"{column.name} has missing numbers, which a cart worksheet cannot ask about. Use --missing fill."
-            )
-        if column.numeric:
-            questions.append(Question(column.name, Split(position, 2 + missing, 0.0, 2 if missing else NO_BRANCH)))
-        elif not options.two_way or labels <= 2:
-            questions.append(Question(column.name, Split(position, labels)))
-        elif labels > _MOST_LABELS_IN_SUBSETS:
-            raise InputError(
-                f"{column.name} has {labels} values, too many subsets to work by hand. "
-                f"A cart worksheet takes at most {_MOST_LABELS_IN_SUBSETS}; use --ignore or another algorithm."
-            )
-        else:
-            for inside in subsets(labels):
-                split = Split(position, 2, sides=tuple((1 * ~inside).tolist()))
-                questions.append(Question(shorten(str(split.conditions(column)[0]), 120), split))
-    return questions
 
 
 @dataclass(frozen=True)
@@ -66,7 +26,7 @@ class Turn:
 
     question: int
     branch: int
-    threshold: float | None = None
+    threshold: float | None = None  # for a question with a box
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +36,14 @@ class Exercise:
 
     @cached_property
     def root(self) -> "Position":
-        return Position(self, np.arange(len(self.problem.table)), (), None)
+        return Position(self, self.problem.all_rows, (), None)
 
-    def solution(self) -> Iterator["Position"]:
+    @cached_property
+    def solution(self) -> list["Position"]:
         """The nodes that are split, level by level."""
+        return list(self._split_nodes())
+
+    def _split_nodes(self) -> Iterator["Position"]:
         positions = [self.root]
         for position in positions:
             if not position.stop:
@@ -89,53 +53,71 @@ class Exercise:
 
 @dataclass(frozen=True, eq=False)
 class Position:
-    """A node that a student may reach, on the best tree or off it."""
+    """A node that a student may reach, on the best tree or off it. Questions go by their position."""
 
     exercise: Exercise
     rows: Array
     path: tuple[Turn, ...]
     parent: "Position | None"
+    _children: dict[Turn, "Position"] = field(default_factory=dict)
+
+    @property
+    def problem(self) -> Problem:
+        return self.exercise.problem
 
     @cached_property
     def tally(self) -> Tally:
-        return tallies(self.exercise.problem.table.target, self.rows, np.zeros(len(self.rows), np.intp), 1)[0]
+        return tally_of(self.problem.table.target, self.rows)
 
     @property
-    def prediction(self) -> float:
-        return self.tally.prediction(self.parent.prediction if self.parent and not len(self.rows) else 0)
+    def evidence(self) -> Tally:
+        """What decides its prediction: its own records, or if it has none its parent's."""
+        return self.parent.evidence if self.parent and not len(self.rows) else self.tally
 
     @cached_property
     def thresholds(self) -> dict[int, float]:
-        """For each numeric question that can divide this node."""
-        problem = self.exercise.problem
-        numeric = ((at, own) for at, own in enumerate(self.exercise.questions) if own.numeric)
-        found = {at: best_threshold(problem, self.rows, own.split.attribute) for at, own in numeric}
-        return {at: threshold for at, threshold in found.items() if threshold is not None}
+        """For each question with a box that can divide this node."""
+        thresholds = {}
+        for position, question in enumerate(self.exercise.questions):
+            threshold = best_threshold(self.problem, self.rows, question.split.attribute) if question.has_box else None
+            if threshold is not None:
+                thresholds[position] = threshold
+        return thresholds
 
     @cached_property
     def open_questions(self) -> list[int]:
-        """Those to be worked here: not yet asked on the way, or numeric and able to divide."""
+        """Those that may be worked here. A number with a box can be cut again."""
         asked = {turn.question for turn in self.path}
         return [
-            at
-            for at, own in enumerate(self.exercise.questions)
-            if (at in self.thresholds if own.numeric else at not in asked)
+            position
+            for position, question in enumerate(self.exercise.questions)
+            if (position in self.thresholds if question.has_box else position not in asked)
+        ]
+
+    @cached_property
+    def dividing(self) -> list[int]:
+        """Those that must be worked here, since they send records more than one way."""
+        return [
+            question
+            for question in self.open_questions
+            if sum(branch.tally.records > 0 for branch in self.trial(question).branches) > 1
         ]
 
     def split(self, question: int, threshold: float | None = None) -> Split:
-        own = self.exercise.questions[question]
-        if not own.numeric:
-            return own.split
+        listed = self.exercise.questions[question]
+        if not listed.has_box:
+            return listed.split
         # A threshold above every value divides nothing.
-        return own.split._replace(threshold=self.thresholds.get(question, 1e99) if threshold is None else threshold)
-
-    def ranked(self, thresholds: Mapping[int, float]) -> list[Candidate]:
-        splits = [self.split(at, thresholds.get(at)) for at in range(len(self.exercise.questions))]
-        return rank_splits(self.exercise.problem, self.rows, splits)
+        return listed.split._replace(threshold=self.thresholds.get(question, FAR) if threshold is None else threshold)
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        return self.ranked({})
+        return self.weigh({})
+
+    def weigh(self, thresholds: Mapping[int, float]) -> list[Candidate]:
+        """Every question, with some thresholds given in place of the best."""
+        splits = [self.split(question, thresholds.get(question)) for question in range(len(self.exercise.questions))]
+        return weigh_splits(self.problem, self.rows, splits)
 
     def trial(self, question: int) -> Trial:
         entry = self.candidates[question].entry
@@ -145,41 +127,50 @@ class Position:
     @cached_property
     def tied(self) -> list[int]:
         """The questions with the best score, before any tie is broken."""
-        return [at for at in self.open_questions if self.trial(at).tie_break is not None]
+        return [question for question in self.open_questions if self.candidates[question].tied]
 
     @property
     def winner(self) -> int:
-        return next(at for at in self.tied if self.trial(at).top)
+        return next(question for question in self.tied if self.candidates[question].top)
+
+    def best_cuts(self, cuts: list[int]) -> list[int]:
+        """Of one number's listed cuts, those that tie for the best."""
+        score = self.problem.criterion.picks_trial
+        scores = {cut: self.trial(cut).scores[score] for cut in cuts if self.trial(cut).standing.can_split}
+        least = max(scores.values(), default=0) - self.problem.algorithm.tolerance * self.tally.unit
+        return [cut for cut in scores if scores[cut] >= least]
 
     @cached_property
     def stop(self) -> Stop | None:
-        problem = self.exercise.problem
-        if stop := stop_before_search(problem, self.tally, len(self.path), True):
+        if stop := stop_before_search(self.problem, self.tally, len(self.path)):
             return stop
-        if not self.tied:
-            return Stop.NO_SPLIT
-        slack = TIE * (self.tally.variance if problem.criterion.numeric else 1)
-        return Stop.MIN_GAIN if self.trial(self.winner).gain + slack < problem.options.min_gain else None
+        best_gain = self.trial(self.winner).scores[GAIN] if self.tied else None
+        return stop_after_search(self.problem, self.tally, best_gain)
 
     def child(self, turn: Turn) -> "Position":
         split = self.split(turn.question, turn.threshold)
-        inside = split.route(self.exercise.problem.table.attributes[split.attribute].data[self.rows]) == turn.branch
-        exact = Turn(
-            turn.question, turn.branch, split.threshold if self.exercise.questions[turn.question].numeric else None
+        turn = Turn(
+            turn.question, turn.branch, split.threshold if self.exercise.questions[turn.question].has_box else None
         )
-        return Position(self.exercise, self.rows[inside], (*self.path, exact), self)
+        if turn not in self._children:
+            branches = split.route(self.problem.table.attributes[split.attribute].data[self.rows])
+            self._children[turn] = Position(self.exercise, self.rows[branches == turn.branch], (*self.path, turn), self)
+        return self._children[turn]
 
     def children(self, question: int, threshold: float | None = None) -> list["Position"]:
         return [self.child(Turn(question, branch, threshold)) for branch in range(self.split(question).branches)]
 
-    def reached_by(self, table: Table, record: int, question: int, threshold: float | None) -> int | None:
-        """The branch that another table's record takes here, if it has one."""
-        split = self.split(question, threshold)
-        column = table.attributes[split.attribute]
-        value = column.data[record : record + 1]
-        has_branch = (
-            not column.missing[record] or split.branches == 3
-            if column.numeric
-            else value[0] < (len(split.sides) or split.branches)
-        )
-        return int(split.route(value)[0]) if has_branch else None
+    def predictions(self, test: Table) -> list[float]:
+        """What the best tree from here down makes of each record."""
+        predictions = [self.evidence.prediction()] * len(test)
+        if not self.stop:
+            below = [child.predictions(test) for child in self.children(self.winner)]
+            for record, branch in enumerate(branches_taken(self.split(self.winner), test)):
+                if branch != NO_BRANCH:
+                    predictions[record] = below[branch][record]
+        return predictions
+
+
+def branches_taken(split: Split, test: Table) -> list[int]:
+    """For records that may have values with no branch."""
+    return list(Router([split]).route(test.attributes, np.arange(len(test)), np.zeros(len(test), np.intp)).tolist())

@@ -1,65 +1,64 @@
 """Where each answer stands in a worksheet. It is the same for every student, and is stored for grading."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, field
 
-from xltree.xlsx.cells import Value
+from xltree.classroom.steps import Step
+from xltree.xlsx.formulas import Value
 
 SPLIT_AGAIN = "split again"
-LOW, HIGH = "at or below", "above"
-
-# Each step with its points, unless the instructor gives others.
-STEPS = {
-    "thresholds": 4,
-    "counts": 10,
-    "impurities": 10,
-    "scores": 10,
-    "splits": 6,
-    "leaves": 4,
-    "predictions": 5,
-    "confusion": 5,
-}
+# An answer key's title starts with this.
+KEY_MARK = "Answer key: "
 
 
 @dataclass(frozen=True)
 class Row:
-    """A branch, or the node before its split. An address is empty where the criterion has no such cell."""
+    """A branch, or the node before its split."""
 
-    sources: list[str]
+    sources: list[str]  # a count for each class; or records, mean and variance
     records: str
     terms: list[str]
     impurity: str
-    share_term: str = ""
+    scores: dict[str, str]  # those that each branch has, by the score's key
     leaf: str = ""
-
-    @property
-    def addresses(self) -> list[str]:
-        return [*self.sources, self.records, *self.terms, self.impurity, self.share_term]
 
 
 @dataclass(frozen=True)
 class Part:
     """One question's cells in a block."""
 
-    threshold: str
+    threshold: str  # empty unless it has a box
     rows: list[Row]
-    impurity: str
-    gain: str
-    split_info: str
-    ratio: str
+    scores: dict[str, str]  # by the score's key
+
+
+@dataclass(frozen=True)
+class Naming:
+    """The cells that name one turn on the way to a block's node."""
+
+    question: str
+    answer: str
+    threshold: str = ""
 
 
 @dataclass(frozen=True)
 class Block:
     sheet: str
-    naming: list[list[str]]  # for each turn on the way to the node: its question, answer and threshold
+    naming: list[Naming]
     before: Row
     parts: list[Part]
+    best_cuts: list[str]  # one for each number that is listed with several cuts
     choice: str
+
+    @property
+    def level(self) -> int:
+        return len(self.naming) + 1
 
 
 @dataclass(frozen=True)
 class Form:
+    front_sheet: str = ""
+    data_sheet: str = ""
+    test_sheet: str = ""
     student: str = ""
     name: str = ""
     blocks: list[Block] = field(default_factory=list)
@@ -67,19 +66,15 @@ class Form:
     confusion: list[list[str]] = field(default_factory=list)
     answers: list[list[Value]] = field(default_factory=list)  # each question's branches, as a student picks them
     classes: list[Value] = field(default_factory=list)
-    asked: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, step
-    landmarks: dict[str, dict[str, str]] = field(default_factory=dict)  # sheet, address, the text that belongs there
+    asked: dict[str, dict[str, Step]] = field(default_factory=dict)  # by sheet and address
+    landmarks: dict[str, dict[str, str]] = field(default_factory=dict)  # likewise, the text that belongs there
 
     def stored(self, prediction: float) -> Value:
         """A prediction as a cell holds it: the class, or the number itself where there are no classes."""
         return self.classes[int(prediction)] if self.classes else prediction
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Form":
-        def part(own: Any) -> Part:
-            return replace(Part(**own), rows=[Row(**row) for row in own["rows"]])
+    def has_cells_of(self, other: "Form") -> bool:
+        def cells(form: Form) -> tuple[object, ...]:
+            return form.student, form.name, form.blocks, form.predictions, form.confusion, form.answers, form.asked
 
-        def block(own: Any) -> Block:
-            return replace(Block(**own), before=Row(**own["before"]), parts=list(map(part, own["parts"])))
-
-        return replace(cls(**data), blocks=list(map(block, data["blocks"])))
+        return cells(self) == cells(other)

@@ -1,12 +1,14 @@
 """What the sheets of one workbook share while they are being described."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from xltree.emitter.measures import GroupCells, Measure
+from xltree.emitter.criteria import FORMULAS, CriterionFormulas
 from xltree.emitter.records import Records
-from xltree.planner.search.frontier import Problem
+from xltree.emitter.target import GroupCells, Target, target_of
+from xltree.planner.problem import Problem
 from xltree.planner.tree import Place
-from xltree.xlsx.cells import Cell, Value, literal
+from xltree.xlsx.cells import Cell, set_formulas
 
 
 @dataclass(eq=False)
@@ -24,33 +26,34 @@ class NodeCells:
 class Book:
     problem: Problem
     data: Records
-    measure: Measure
     live_depth: int  # nodes down to this depth are counted by formula
-    nodes: dict[int, NodeCells] = field(default_factory=dict)
+    nodes: dict[int, NodeCells] = field(default_factory=dict)  # by the node's serial
     # Columns in which any change needs a warning, because some working that reads them is not on the sheets.
     watched: set[str] = field(default_factory=set)
 
-    def watch(self, target: bool) -> None:
-        table = self.problem.table
-        self.watched.update(table.attribute_names, [table.target_name] if target else [])
+    @cached_property
+    def target(self) -> Target:
+        return target_of(self.problem.table.target, self.data.legends)
+
+    @property
+    def formulas(self) -> CriterionFormulas:
+        return FORMULAS[self.problem.criterion]
+
+    def watch_attributes(self) -> None:
+        self.watched.update(self.problem.table.attribute_names)
+
+    def watch_everything(self) -> None:
+        self.watch_attributes()
+        self.watched.add(self.target.name)
 
     def on_levels(self, place: Place) -> NodeCells | None:
         """The cells of this node, unless pruning has given it other records or its level is not written."""
         cells = self.nodes.get(place.node.serial)
         return cells if cells and cells.place.path == place.path else None
 
-    def other_prediction(self, leaf: Place, prediction: Cell) -> tuple[str, str]:
-        """The failure that a leaf no longer predicts what its rule says."""
-        built = self.stored_prediction(leaf)
-        if not self.measure.numeric:
-            return f"{prediction}<>{literal(built)}", f'"This leaf now predicts "&{prediction}&". Build again."'
-        slack = 1e-12 * abs(float(built)) + 1e-9 * self.measure.spread**0.5
-        return f"ABS({prediction}-{literal(built)})>{slack:.1G}", (
-            '"The mean in this leaf\'s rule has moved. Build again."'
-        )
-
-    def stored_prediction(self, place: Place) -> Value:
-        prediction = place.prediction
-        return (
-            self.data.legends[self.problem.table.target_name][prediction] if isinstance(prediction, str) else prediction
-        )
+    def count_node(self, sources: list[Cell], place: Place, heads: list[Cell]) -> None:
+        """Make a node's sources live: from its Level sheet if it is on one, and else from Data."""
+        if cells := self.on_levels(place):
+            set_formulas(sources, cells.group.sources)
+        else:
+            self.target.count(sources, self.data, self.data.tests(place.path), heads)

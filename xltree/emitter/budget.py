@@ -1,20 +1,28 @@
 """How many levels of working a workbook can hold and still be pleasant to open and edit."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
+from xltree.choices import Counting, Statistic
 from xltree.emitter.records import SPARE_ROWS
 from xltree.errors import InputError
-from xltree.planner.explanation import most_shown
-from xltree.planner.search.frontier import Problem
+from xltree.option_values import AUTO
+from xltree.planner.conditions import Path
+from xltree.planner.explain import most_shown
+from xltree.planner.problem import Problem
+from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS
 from xltree.planner.tree import Place, Tree
-from xltree.table.model import Column
+from xltree.table.model import Column, Table
 
 # A formula has room for 127 conditions, and for fewer with long labels.
 _MOST_CONDITIONS = 100
 # Roughly what it costs to load and work out a cell that counts nothing, in the unit of `Cost.comparisons`.
 _CELL = 2_200
+# A variance is a SUMPRODUCT, which takes as long as this many counts.
+_VARIANCE = 8
+_HELPER_COLUMNS = {Statistic.MEAN: 0, Statistic.MEDIAN: 1, Statistic.MODE: 2}
 
 
 @dataclass(frozen=True)
@@ -37,7 +45,7 @@ HARD_LIMIT = Cost(1.2e10, 1_000_000, 5_000)
 
 
 def levels_needed(tree: Tree) -> int:
-    return max([1, *(place.depth + 1 for place in tree.places if place.node.scores is not None)])
+    return max((place.depth + 1 for place in tree.places if place.node.searched), default=1)
 
 
 def levels_to_write(problem: Problem, tree: Tree) -> int:
@@ -47,9 +55,9 @@ def levels_to_write(problem: Problem, tree: Tree) -> int:
     for level, cost in zip(range(asked), _level_costs(problem, tree)):
         total += cost
         # The first level is the lesson itself, so only the hard limit keeps it out.
-        if total.within(PLEASANT if wanted == "auto" and level else HARD_LIMIT):
+        if total.within(PLEASANT if wanted == AUTO and level else HARD_LIMIT):
             continue
-        if wanted == "auto":
+        if wanted == AUTO:
             return level
         raise InputError(
             f"The working of {asked} levels is more than a workbook can hold; {level} would fit. "
@@ -59,41 +67,53 @@ def levels_to_write(problem: Problem, tree: Tree) -> int:
 
 
 def _level_costs(problem: Problem, tree: Tree) -> Iterator[Cost]:
-    searched = (place for place in tree.places if place.node.scores is not None)
+    searched = (place for place in tree.places if place.node.searched)
     for _, places in groupby(searched, key=lambda place: place.depth):
-        yield sum((_node_cost(problem, place) for place in places), Cost())
+        total = Cost()
+        for place in places:
+            for column in compress(problem.table.attributes, place.node.candidates):
+                total += _attribute_cost(problem, place, column)
+        yield total
 
 
-def _conditions(column: Column, kept: int) -> int:
-    return 2 if column.numeric else 1 if kept == 1 else len(column.labels) - kept
+def _attribute_cost(problem: Problem, place: Place, column: Column) -> Cost:
+    records, statistic = len(problem.table) + SPARE_ROWS, problem.options.thresholds.statistic
+    path_conditions = _path_conditions(problem.table, place.path)
+    trials = min(most_shown(problem), place.node.tally.records - 1)
+    rows, conditions, helpers = len(column.labels), path_conditions + 1, Cost()
+    if column.numeric and statistic:
+        rows, columns = 3, _HELPER_COLUMNS[statistic]
+        repeats = records * place.node.tally.records * conditions if statistic is Statistic.MODE else 0
+        helpers = Cost(repeats, columns * records / 2, columns)
+    elif column.numeric:
+        rows = 2 * trials
+    elif problem.algorithm.two_way:
+        subsets = 2 ** (min(len(column.labels), MOST_LABELS_FOR_ALL_SUBSETS) - 1) - 1
+        rows, conditions = 2 * min(trials, subsets), path_conditions + max(1, len(column.labels) - 2)
+    if conditions > _MOST_CONDITIONS:
+        return Cost(math.inf)
+    counts = len(problem.table.target.labels) or _VARIANCE
+    return helpers + Cost(rows * counts * conditions * records, (rows + 2) * _cells_in_a_row(problem, path_conditions))
 
 
-def _node_cost(problem: Problem, place: Place) -> Cost:
-    assert place.node.scores is not None
-    table, options = problem.table, problem.options
-    records, classes = len(table) + SPARE_ROWS, len(table.target.labels)
-    on_path = 1 + sum(_conditions(table[own.attribute], len(own.labels or ())) for own in place.path)
-    # A variance is a SUMPRODUCT, which is some times slower than a count.
-    counts = classes or 8
-    row_cells = 2 * max(classes, 2) + 8
-    if options.counts == "dcount":
+def _path_conditions(table: Table, path: Path) -> int:
+    """With one for the class. A subset takes one for each label left out."""
+    total = 1
+    for condition in path:
+        if condition.labels is None:
+            total += 2
+        elif len(condition.labels) == 1:
+            total += 1
+        else:
+            total += len(table[condition.attribute].labels) - len(condition.labels)
+    return total
+
+
+def _cells_in_a_row(problem: Problem, path_conditions: int) -> int:
+    classes = len(problem.table.target.labels)
+    cells = 2 * max(classes, 2) + 8
+    if problem.options.counts is Counting.DCOUNT:
         # Criteria cells are mostly plain text, which weighs about a quarter of a formula.
-        row_cells += (min(len(table.attributes), 8) + on_path) * (classes if classes > 2 else 1) // 2
-    cost = Cost()
-    for column, score in zip(table.attributes, place.node.scores[:, 0].tolist()):
-        if score != score:
-            continue
-        trials = min(most_shown(problem), place.node.tally.records - 1)
-        rows, conditions = len(column.labels), on_path + 1
-        if column.numeric and options.thresholds != "best":
-            rows, helpers = 3, {"mean": 0, "median": 1, "mode": 2}[options.thresholds]
-            repeats = records * place.node.tally.records * conditions if helpers == 2 else 0
-            cost += Cost(repeats, helpers * records / 2, helpers)
-        elif column.numeric:
-            rows = 2 * trials
-        elif options.two_way:
-            rows, conditions = 2 * min(trials, 2 ** min(rows - 1, 9) - 1), on_path + max(1, rows - 2)
-        if conditions > _MOST_CONDITIONS:
-            return Cost(float("inf"))
-        cost += Cost(rows * counts * conditions * records, (rows + 2) * row_cells)
-    return cost
+        criteria_rows = classes if classes > 2 else 1
+        cells += (min(len(problem.table.attributes), 8) + path_conditions) * criteria_rows // 2
+    return cells

@@ -1,12 +1,13 @@
 """How labels are written on Data, so that every spreadsheet program counts each one exactly."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
-from xltree.table.model import MISSING, Table
+from xltree.table.model import MISSING, Column, Table
 from xltree.table.spelling import fold
 from xltree.words import shorten
-from xltree.xlsx.cells import ESCAPE_LIKE, Value
+from xltree.xlsx.formulas import ESCAPE_LIKE, Value
 
 MISSING_TEXT = "[missing]"
 
@@ -24,14 +25,17 @@ Legend = dict[str, Value]
 
 
 def _is_plain(label: str) -> bool:
-    if (
-        not label[:1].isalpha()
-        or len(label) > _LONGEST
-        or label != label.translate(_WILDCARDS)
-        or ESCAPE_LIKE.search(label)
-    ):
+    if not label[:1].isalpha() or len(label) > _LONGEST or any(map(str.isdigit, label)):
         return False
-    return not any(map(str.isdigit, label)) and not _NOT_TEXT.fullmatch(label.casefold())
+    has_wildcard = label != label.translate(_WILDCARDS)
+    return not has_wildcard and not _NOT_TEXT.fullmatch(label.casefold())
+
+
+def pickable(name: str) -> str:
+    """A pick from a dropdown is typed in, so a name such as 2019, 1-2 or May 5 needs brackets to stay as it is."""
+    letters = "".join(character for character in name if not character.isdigit())
+    is_safe = name[:1].isalpha() and not _NOT_TEXT.fullmatch(letters.casefold())
+    return name if is_safe else f"[{name}]"
 
 
 def legend(labels: Sequence[str]) -> Legend:
@@ -61,4 +65,11 @@ def legends(tables: Iterable[Table]) -> dict[str, Legend]:
         for column in (*table.attributes, table.target):
             if not column.numeric:
                 labels.setdefault(column.name, {}).update(dict.fromkeys(column.labels))
-    return {name: legend(list(own)) for name, own in labels.items()}
+    return {name: legend(list(seen)) for name, seen in labels.items()}
+
+
+def stored_cells(column: Column, legends: dict[str, Legend]) -> list[Value]:
+    """An attribute's or the target's cells, as they stand on a sheet."""
+    if column.numeric:
+        return [MISSING_TEXT if math.isnan(value) else value for value in column.data.tolist()]
+    return [legends[column.name][column.labels[code]] for code in column.data.tolist()]

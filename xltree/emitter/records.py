@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.emitter.labels import MISSING_TEXT, Legend
-from xltree.planner.splits import Condition, Path
+from xltree.emitter.labels import MISSING_TEXT, Legend, stored_cells
+from xltree.planner.conditions import Condition, Path
 from xltree.table.model import Column, Table
 from xltree.table.spelling import distinct_names
 from xltree.words import shorten
-from xltree.xlsx.cells import Area, Sheet, Strip, Value, literal
+from xltree.xlsx.cells import Area, Strip
+from xltree.xlsx.formulas import Value, listed, literal
 from xltree.xlsx.limits import MAX_TEXT
+from xltree.xlsx.sheet import Line, Sheet
 
 SPARE_ROWS = 30
 # Beyond every number that xltree reads.
 FAR = 1e99
+# For a column whose formula needs cells that do not stand yet.
+PENDING = "pending"
 
 
 class Test(NamedTuple):
@@ -44,74 +49,113 @@ class Test(NamedTuple):
 
 
 def arguments(tests: Sequence[Test]) -> str:
-    return ",".join(f"{test.strip},{test.criterion}" for test in tests)
+    return listed(f"{test.strip},{test.criterion}" for test in tests)
 
 
+def row_meets(tests: Sequence[Test], *more: str) -> str:
+    """For a strip's formula: whether the record in its own row passes every test, and meets `more`."""
+    comparisons = [comparison for test in tests for comparison in test.comparisons(test.strip.here)]
+    return f"AND({listed(dict.fromkeys([*more, *comparisons]))})"
+
+
+@dataclass(eq=False)
 class Records:
-    def __init__(self, sheet: Sheet, table: Table, legends: dict[str, Legend], spare: int = 0) -> None:
-        self.sheet, self.table, self.legends, self.spare = sheet, table, legends, spare
-        self._header = sheet.line()
-        self._names: list[str] = []
-        sheet.frozen, sheet.grid = (self._header.row, 1), True
-        first = table.columns[0]
-        has_ids = first.name not in (*table.attribute_names, table.target_name) and _is_numbering(first)
-        self.numbers = first.data if has_ids else np.arange(1.0, len(table) + 1)
-        ids = np.concatenate([self.numbers, self.numbers.max() + np.arange(1, spare + 1)])
-        name = first.name if has_ids else distinct_names([*table.by_name, "ID"])[-1]
-        self.ids = self.add(name, ids.tolist(), np.arange(len(ids)), "quiet centre")
-        self.raw = {column.name: self.add_column(column.name, column) for column in table.columns[has_ids:]}
-        self.prepared = dict(self.raw)
-        self._missing_as: dict[tuple[str, float], Strip] = {}
-        self.database = self.ids.head.area
-        self.close_database()
+    header: Line
+    table: Table
+    legends: dict[str, Legend]
+    spare: int
+    numbered: bool
+    numbers: Array  # each record's id
+    raw: dict[str, Strip] = field(default_factory=dict)
+    prepared: dict[str, Strip] = field(default_factory=dict)  # the column that the tree reads, for each name
+    _database_columns: int = 0
+    _missing_as: dict[tuple[str, float], Strip] = field(default_factory=dict)
+
+    @classmethod
+    def write(
+        cls, sheet: Sheet, table: Table, legends: dict[str, Legend], spare: int = 0, numbered: bool = True
+    ) -> "Records":
+        """The table from the sheet's next row on, after a column of ids: its own, if its first column will serve.
+
+        Formulas also reach over `spare` rows: ready for records if they are `numbered`, and else wholly empty.
+        """
+        header = sheet.line()
+        sheet.frozen, sheet.grid = (header.row, 1), True
+        columns = list(table.columns)
+        if _is_numbering(table, columns[0]):
+            ids = columns.pop(0)
+        else:
+            ids = Column(distinct_names([*table.by_name, "ID"])[-1], np.arange(1.0, len(table) + 1))
+        records = cls(header, table, legends, spare, numbered, ids.data)
+        spare_ids = ids.data.max() + np.arange(1, spare + 1) if numbered else []
+        all_ids = [*ids.data.tolist(), *map(float, spare_ids)]
+        records.add(ids.name, all_ids, np.arange(len(all_ids)), "quiet centre")
+        for column in columns:
+            records.raw[column.name] = records.prepared[column.name] = records.add_column(column.name, column)
+        records.close_database()
+        return records
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.header.sheet
+
+    @property
+    def ids(self) -> Strip:
+        return self.sheet.strips[0]
+
+    @property
+    def target(self) -> Strip:
+        return self.prepared[self.table.target_name]
 
     def add(self, name: str, values: Sequence[Value | None], codes: Array, style: str = "", formula: str = "") -> Strip:
         """Spare rows stay empty."""
-        self._names = distinct_names([*self._names, name])
-        head = self._header.add(self._names[-1], "heading centre" if formula else "column-heading")
+        earlier = [str(strip.head.value) for strip in self.sheet.strips]
+        heading = distinct_names([*earlier, name])[-1]
+        head = self.header.add(heading, "heading centre" if formula else "column-heading")
         if len(codes) < len(self.table) + self.spare:
-            values, codes = [*values, "" if formula else None], np.append(codes, np.full(self.spare, len(values)))
-        self.sheet.strips.append(Strip(head, values, codes, style or "centre", formula))
-        return self.sheet.strips[-1]
+            codes = np.append(codes, np.full(self.spare, len(values)))
+            values = [*values, "" if formula and self.numbered else None]
+        strip = Strip(head, values, codes, style or "centre", formula)
+        self.sheet.strips.append(strip)
+        return strip
 
-    def add_numbers(self, name: str, numbers: Array, gap: Value | None, style: str = "", formula: str = "") -> Strip:
-        distinct, codes = np.unique(numbers, return_inverse=True)
+    def add_numbers(
+        self, name: str, numbers: Array, style: str = "", formula: str = "", gap: Value | None = None
+    ) -> Strip:
+        """`gap` stands for NaN."""
+        distinct, codes = np.unique(numbers.astype(float, copy=False), return_inverse=True)
         values = distinct.tolist()
         if values and math.isnan(values[-1]):
             values[-1] = gap
         return self.add(name, values, codes, style, formula)
 
     def add_column(self, name: str, column: Column, formula: str = "") -> Strip:
-        counted = column.name in (*self.table.attribute_names, self.table.target_name)
+        is_counted = _is_counted(self.table, column)
         if column.numeric:
-            return self.add_numbers(name, column.data, MISSING_TEXT if counted else None, formula=formula)
-        if counted:
-            return self.add(name, [self.legends[column.name][x] for x in column.labels], column.data, formula=formula)
+            return self.add_numbers(name, column.data, formula=formula, gap=MISSING_TEXT if is_counted else None)
+        if is_counted:
+            legend = self.legends[column.name]
+            return self.add(name, [legend[label] for label in column.labels], column.data, formula=formula)
         return self.add(name, [shorten(label, MAX_TEXT // 2) or None for label in column.labels], column.data, "left")
-
-    def values(self, column: Column) -> list[Value]:
-        """An attribute's or the target's cells, as they stand on a sheet."""
-        if column.numeric:
-            return [MISSING_TEXT if math.isnan(value) else value for value in column.data.tolist()]
-        return [self.legends[column.name][column.labels[code]] for code in column.data.tolist()]
 
     def add_missing_sides(self, column: Column) -> None:
         """COUNTIFS has no "or". With these two columns, "at most 5 or missing" is one comparison."""
         source = self.prepared[column.name].here
-        for side, far in (("low", -FAR), ("high", FAR)):
+        for heading, far in ((f"{column.name} (missing low)", -FAR), (f"{column.name} (missing high)", FAR)):
             formula = f'IF({source}="","",IF(ISNUMBER({source}),{source},{literal(far)}))'
             numbers = np.where(column.missing, far, column.data)
-            name = f"{column.name} (missing {side})"
-            self._missing_as[column.name, far] = self.add_numbers(name, numbers, None, "quiet centre", formula)
+            self._missing_as[column.name, far] = self.add_numbers(heading, numbers, "quiet centre", formula)
 
     def close_database(self) -> None:
         """DCOUNT sees the columns added so far."""
-        last = self.sheet.strips[-1].area
-        self.database = Area(self.sheet, self.ids.head.row, 1, last.bottom, last.right)
+        self._database_columns = len(self.sheet.strips)
 
     @property
-    def target(self) -> Strip:
-        return self.prepared[self.table.target_name]
+    def database(self) -> Area:
+        return Area(self.sheet, self.header.row, 1, self.ids.area.bottom, self._database_columns)
+
+    def values(self, column: Column) -> list[Value]:
+        return stored_cells(column, self.legends)
 
     @property
     def has_target(self) -> Test:
@@ -128,10 +172,10 @@ class Records:
         name = condition.attribute
         strip = self.prepared[name]
         if condition.labels is not None:
-            stored = self.legends[name]
+            legend = self.legends[name]
             if len(condition.labels) == 1:
-                return [Test(strip, "=", stored[condition.labels[0]], operand)]
-            return [Test(strip, "<>", value) for label, value in stored.items() if label not in condition.labels]
+                return [Test(strip, "=", legend[condition.labels[0]], operand)]
+            return [Test(strip, "<>", stored) for label, stored in legend.items() if label not in condition.labels]
         if condition.only_missing:
             return [Test(strip, "=", MISSING_TEXT, operand)]
         bounds = ((">", condition.low, FAR), ("<=", condition.high, -FAR))
@@ -149,36 +193,17 @@ class Records:
 
     def squared_gaps(self, tests: Sequence[Test], centre: str) -> str:
         """The target's squared distances from `centre`, summed. Subtracting first keeps large values accurate."""
-        factors = [f'{self.target}<>""', *(part for test in tests for part in test.comparisons(f"{test.strip}"))]
-        return f"SUMPRODUCT({''.join(f'({factor})*' for factor in dict.fromkeys(factors))}({self.target}-{centre})^2)"
-
-    def statistic(
-        self, kind: str, column: Column, tests: Sequence[Test], inside: Array, where: str, decimals: int
-    ) -> str:
-        """A formula for a numeric column's mean, median or mode among the records `inside`, which `tests` picks out."""
-        strip = self.prepared[column.name]
-        if kind == "mean":
-            return f"ROUND({self.mean(strip, tests)},{decimals})"
-        if kind == "median" and not tests:
-            return f"ROUND(MEDIAN({strip}),{decimals})"
-        parts = [f"ISNUMBER({strip.here})", *(part for test in tests for part in test.comparisons(test.strip.here))]
-        is_inside = f"AND({','.join(dict.fromkeys(parts))})"
-        values = np.where(inside, column.data, np.nan)
-        if kind == "median":
-            own = self.add_numbers(f"{column.name}, {where}", values, "", "quiet", f'IF({is_inside},{strip.here},"")')
-            return f"ROUND(MEDIAN({own}),{decimals})"
-        # MODE takes the first of a tie and fails when nothing repeats, so count each value's repeats instead.
-        _, codes, uses = np.unique(values, return_inverse=True, return_counts=True)
-        repeats = np.where(np.isnan(values), np.nan, uses[codes])
-        count = self.count([*tests, Test(strip, "=", 0, strip.here)])
-        times = self.add_numbers(f"{column.name} repeats, {where}", repeats, "", "quiet", f'IF({is_inside},{count},"")')
-        commonest = np.where(repeats == np.nanmax(repeats), values, np.nan)
-        formula = f'IF({times.here}="","",IF({times.here}=MAX({times}),{strip.here},""))'
-        return f"MIN({self.add_numbers(f'{column.name} commonest, {where}', commonest, '', 'quiet', formula)})"
+        comparisons = [comparison for test in tests for comparison in test.comparisons(f"{test.strip}")]
+        factors = "".join(f"({factor})*" for factor in dict.fromkeys([f'{self.target}<>""', *comparisons]))
+        return f"SUMPRODUCT({factors}({self.target}-{centre})^2)"
 
 
-def _is_numbering(column: Column) -> bool:
-    if not column.numeric or column.missing.any():
+def _is_counted(table: Table, column: Column) -> bool:
+    return column.name == table.target_name or column.name in table.attribute_names
+
+
+def _is_numbering(table: Table, column: Column) -> bool:
+    if _is_counted(table, column) or not column.numeric or column.missing.any():
         return False
     ids = column.data
     return bool(np.all((ids >= 1) & (ids < 1e7) & (ids % 1 == 0)) and len(np.unique(ids)) == len(ids))

@@ -1,121 +1,145 @@
 """Which sheets a workbook has, and the order in which they are described."""
 
-from itertools import islice
+from dataclasses import dataclass
 
+from xltree.choices import Pruning
 from xltree.emitter.book import Book
 from xltree.emitter.budget import levels_needed, levels_to_write
 from xltree.emitter.labels import legends
-from xltree.emitter.measures import Measure
 from xltree.emitter.records import SPARE_ROWS, Records
+from xltree.emitter.sheets.data import add_columns_for_counting, write_held_out
 from xltree.emitter.sheets.evaluation.sheet import write_evaluation
-from xltree.emitter.sheets.level.sheet import write_level
+from xltree.emitter.sheets.level.sheet import level_name, write_level
 from xltree.emitter.sheets.predict.sheet import write_predict
-from xltree.emitter.sheets.pruning.curve import write_curve
-from xltree.emitter.sheets.pruning.decisions import write_decisions
+from xltree.emitter.sheets.pruning.sheet import write_pruning
 from xltree.emitter.sheets.rules.sheet import write_rules
 from xltree.emitter.sheets.simplify.sheet import write_simplify
-from xltree.emitter.sheets.summary.preparation import Prepared, add_step, write_preparation
-from xltree.emitter.sheets.summary.profile import write_checks, write_profile
-from xltree.emitter.sheets.summary.top import DATA_ABOUT, SummaryTop
+from xltree.emitter.sheets.summary.checks import write_checks
+from xltree.emitter.sheets.summary.preparation import write_preparation
+from xltree.emitter.sheets.summary.profile import write_profile
+from xltree.emitter.sheets.summary.top import write_top
 from xltree.emitter.sheets.tree import write_tree
-from xltree.planner.explanation import explain, without_search
+from xltree.planner.explain import explain
 from xltree.study import Study
-from xltree.table.model import Table
 from xltree.words import plural
-from xltree.xlsx.cells import Sheet
+from xltree.xlsx.sheet import Sheet
 
 
-def describe_workbook(study: Study) -> tuple[list[Sheet], list[str]]:
-    """The sheets, and notices about what they leave out."""
-    model, problem = study.model, study.model.problem
-    levels = levels_to_write(problem, model.grown)
-    notices = _size_notices(study, levels)
+@dataclass(frozen=True)
+class _Sheets:
+    """None for a sheet that this workbook does without."""
+
+    summary: Sheet
+    data: Sheet
+    levels: list[Sheet]
+    pruning: Sheet | None
+    validation: Sheet | None
+    tree: Sheet
+    rules: Sheet
+    simplify: Sheet | None
+    predict: Sheet
+    test: Sheet | None
+    evaluation: Sheet
+
+    @property
+    def after_summary(self) -> list[Sheet]:
+        growing = [self.data, *self.levels, self.pruning, self.validation]
+        using = [self.tree, self.rules, self.simplify, self.predict, self.test, self.evaluation]
+        return [sheet for sheet in growing + using if sheet]
+
+
+def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
+    """The sheets; and the study's notices, with those about what the sheets leave out.
+
+    A sheet is described after those that its formulas read.
+    """
+    model = study.model
+    levels = levels_to_write(model.problem, model.grown)
+    notices = (*study.notices, *_size_notices(study, levels))
     sheets = _blank_sheets(study, levels)
-    summary = Sheet("Summary", "How the tree was grown, what was assumed, and whether the tree still holds.")
-    others = [table for table in (model.validation, study.test) if table]
-    stored = legends(stage for table in (model.training, *others) for stage in model.recipe.stages(table))
-    measure = Measure(problem.criterion, problem.table.target, stored)
-    top = SummaryTop(summary, study, measure, list(sheets.values()), [*study.notices, *notices])
-    data = Records(sheets["Data"], model.training, stored, SPARE_ROWS)
-    book = Book(problem, data, measure, levels)
-    profile = write_profile(book, summary)
-    steps = write_preparation(summary, data, model.recipe)
-    _finish_records(study, data)
+    top = write_top(sheets.summary, study, sheets.after_summary, notices)
+    book = _open_book(study, sheets.data, levels)
+    profile = write_profile(book.data, sheets.summary)
+    steps = write_preparation(sheets.summary, book.data, model.recipe)
+    add_columns_for_counting(book.data, model)
+    for sheet, explanations in zip(sheets.levels, explain(model.problem, model.grown)):
+        write_level(book, sheet, explanations)
 
-    def other_records(name: str, table: Table) -> Records:
-        return _other_records(study, sheets[name], table, data, steps)
+    validation = None
+    if sheets.validation and model.validation:
+        validation = write_held_out(book, sheets.validation, model.validation, model.recipe, steps)
+        add_columns_for_counting(validation, model)
+    if sheets.pruning:
+        write_pruning(book, sheets.pruning, model, validation)
+    nodes = write_rules(book, sheets.rules, model.tree)
+    write_tree(book, sheets.tree, nodes)
+    if sheets.simplify:
+        write_simplify(book, sheets.simplify, study, nodes)
+    routes = write_predict(book, sheets.predict, model, nodes, steps, profile)
+    tested = write_held_out(book, sheets.test, study.test, model.recipe, steps) if sheets.test and study.test else None
+    write_evaluation(book, sheets.evaluation, study, routes, tested)
 
-    if levels < levels_needed(model.grown) or study.options.prune == "cost" or study.options.folds:
-        book.watch(target=True)
-    workings = list(islice(explain(problem, model.grown), levels)) or [[without_search(problem, model.grown.root)]]
-    for level, own in enumerate(workings[:levels], 1):
-        write_level(book, sheets[f"Level {level}"], own)
-    validation = other_records("Validation", model.validation) if model.validation else None
-    if "Pruning" in sheets:
-        sheets["Pruning"].open("Pruning")
-        if levels:
-            write_decisions(book, sheets["Pruning"], model, validation)
-        else:
-            sheets["Pruning"].say("No level of working is written, so the decisions are not shown either.")
-        if validation:
-            write_curve(book, sheets["Pruning"], model, validation)
-    nodes = write_rules(book, sheets["Rules"], model.tree)
-    write_tree(book, sheets["Tree"], nodes)
-    if study.options.simplify:
-        write_simplify(book, sheets["Simplify"], study, nodes)
-    routes = write_predict(book, sheets["Predict"], model, nodes, steps, profile)
-    tested = other_records("Test", study.test) if study.test else None
-    write_evaluation(book, sheets["Evaluation"], study, nodes, routes, tested)
-    write_checks(book, summary, profile, nodes.root.group.records)
+    write_checks(book, sheets.summary, profile, nodes.root.group.records)
     top.finish()
-    return [summary, *sheets.values()], notices
+    return [sheets.summary, *sheets.after_summary], notices
 
 
-def _blank_sheets(study: Study, levels: int) -> dict[str, Sheet]:
-    model, options = study.model, study.options
-    pruned = options.prune != "none" or options.weka_rules
-    first, deeper = "The working behind the first split.", "The working behind each split at depth {}."
-    wanted = [
-        ("Data", DATA_ABOUT, True),
-        *((f"Level {n}", deeper.format(n) if n > 1 else first, True) for n in range(1, levels + 1)),
-        ("Pruning", "The Level sheets show the tree as it was grown. Here it is cut back.", pruned or model.validation),
-        ("Validation", "The records that guide the pruning, and never the growing.", model.validation),
-        ("Tree", f"The {'pruned ' * pruned}tree, with live counts. Click a node's number to see its working.", True),
-        ("Rules", "Each path from the root to a leaf, read as a sentence.", True),
-        ("Simplify", "A chi-square test of whether each condition of each rule is needed.", options.simplify),
-        ("Predict", "Describe a new case, and follow it down the tree.", True),
-        ("Test", "Records that the tree has never seen, each followed down to its prediction.", study.test),
-        ("Evaluation", "How good the tree's predictions are.", True),
-    ]
-    return {name: Sheet(name, about) for name, about, has_content in wanted if has_content}
+def _open_book(study: Study, data_sheet: Sheet, levels: int) -> Book:
+    model = study.model
+    tables = [table for table in (model.training, model.validation, study.test) if table]
+    stored = legends(stage for table in tables for stage in model.recipe.stages(table))
+    book = Book(model.problem, Records.write(data_sheet, model.training, stored, SPARE_ROWS), levels)
+    if levels < levels_needed(model.grown) or study.options.prune is Pruning.COST or study.options.folds:
+        book.watch_everything()
+    return book
 
 
-def _size_notices(study: Study, levels: int) -> list[str]:
+def _blank_sheets(study: Study, levels: int) -> _Sheets:
+    def if_wanted(wanted: object, name: str, about: str) -> Sheet | None:
+        return Sheet(name, about) if wanted else None
+
+    options, validation = study.options, study.model.validation
+    is_pruned = options.prune is not Pruning.NONE or options.algorithm.collapses
+    if is_pruned:
+        about_tree = "The pruned tree, with live counts. Click a node's number to see its working."
+    else:
+        about_tree = "The tree, with live counts. Click a node's number to see its working."
+    return _Sheets(
+        summary=Sheet("Summary", "How the tree was grown, what was assumed, and whether the tree still holds."),
+        data=Sheet(
+            "Data", f"The records. Edit one, or add one in the {SPARE_ROWS} numbered spare rows, and the counts follow."
+        ),
+        levels=[_level_sheet(level) for level in range(1, levels + 1)],
+        pruning=if_wanted(
+            is_pruned or validation, "Pruning", "The Level sheets show the tree as it was grown. Here it is cut back."
+        ),
+        validation=if_wanted(validation, "Validation", "The records that guide the pruning, and never the growing."),
+        tree=Sheet("Tree", about_tree),
+        rules=Sheet("Rules", "Each path from the root to a leaf, read as a sentence."),
+        simplify=if_wanted(
+            options.simplify, "Simplify", "A chi-square test of whether each condition of each rule is needed."
+        ),
+        predict=Sheet("Predict", "Describe a new case, and follow it down the tree."),
+        test=if_wanted(
+            study.test, "Test", "Records that the tree has never seen, each followed down to its prediction."
+        ),
+        evaluation=Sheet("Evaluation", "How good the tree's predictions are."),
+    )
+
+
+def _level_sheet(level: int) -> Sheet:
+    if level == 1:
+        return Sheet(level_name(level), "The working behind the first split.")
+    return Sheet(level_name(level), f"The working behind each split at depth {level}.")
+
+
+def _size_notices(study: Study, shown: int) -> list[str]:
     needed = levels_needed(study.model.grown)
-    if levels == needed:
+    if shown == needed:
         return []
+    levels = plural(needed, "level")
     return [
-        f"The workbook shows the working of {levels} of the tree's {plural(needed, 'level')}. Deeper nodes are in the "
-        "rules and predictions, with counts computed by xltree. For a tree that fits whole, use --max-depth or "
-        "--prune; for more working, --levels."
+        f"The workbook shows the working of {shown} of the tree's {levels}. Deeper nodes are in the rules and "
+        "predictions, with counts computed by xltree. For a tree that fits whole, use --max-depth or --prune; for "
+        "more working, --levels."
     ]
-
-
-def _other_records(study: Study, sheet: Sheet, table: Table, data: Records, steps: list[Prepared]) -> Records:
-    sheet.open(f"{sheet.name} records")
-    sheet.skip()
-    records, stages = Records(sheet, table, data.legends), study.model.recipe.stages(table)
-    for step, before, after in zip(steps, stages, stages[1:]):
-        add_step(records, step, before, after)
-    if sheet.name == "Validation":
-        _finish_records(study, records)
-    return records
-
-
-def _finish_records(study: Study, records: Records) -> None:
-    if study.options.two_way:
-        prepared = study.model.recipe.apply(records.table)
-        for column in study.model.problem.table.attributes:
-            if column.numeric and column.missing.any():
-                records.add_missing_sides(prepared[column.name])
-    records.close_database()

@@ -25,9 +25,16 @@ class Capacity:
     def labels(self) -> int:
         return max(self.values, self.classes)
 
+    @property
+    def rows_a_slot(self) -> int:
+        """One for each value of each column."""
+        return self.columns * self.values
+
     def check_size(self) -> None:
-        counting = sum(self.slots) * self.columns * self.values * (self.classes + 3)
-        if (formulas := counting + self.records * (4 * self.columns + 2 * self.levels + 10)) > _MOST_FORMULAS:
+        counting = sum(self.slots) * self.rows_a_slot * (self.classes + 3)
+        reading = self.records * (4 * self.columns + 2 * self.levels + 10)
+        formulas = counting + reading
+        if formulas > _MOST_FORMULAS:
             raise InputError(
                 f"That capacity takes about {formulas:,} formulas, and {_MOST_FORMULAS:,} is the most. "
                 "Use a smaller table, --max-depth, or `xltree build`."

@@ -1,64 +1,89 @@
-"""Tables whose cells exist before their formulas do, since a live workbook's parts all refer to one another."""
+"""Tables whose cells exist before their formulas do, since a live workbook's parts all refer to one another.
 
-from collections.abc import Callable, Iterable, Sequence
+Rows count from 0 here, and from 1 in formulas. Machinery stores no values: it is worked out when the file is opened.
+"""
 
-from xltree.xlsx.cells import Area, Cell, Sheet, Value, across
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from xltree.xlsx.cells import Area, Cell
+from xltree.xlsx.formulas import Formula, Value
+from xltree.xlsx.sheet import Sheet
 
 
-def work(cell: Cell, formula: str, value: Value | None = None) -> Cell:
-    """Give a cell its formula. Machinery stores no value, and is worked out when the file is opened."""
-    cell.formula, cell.value = cell.sheet.resolve(formula), value
-    return cell
+@dataclass(frozen=True)
+class Column:
+    head: Cell
+    rows: int
+
+    def __getitem__(self, row: int) -> Cell:
+        return self.head.sheet.cell(self.head.row + 1 + row, self.head.column)
+
+    def __format__(self, anchor: str) -> str:
+        return format(self.area, anchor)
+
+    @property
+    def area(self) -> Area:
+        return self.part(range(self.rows))
+
+    def part(self, rows: range) -> Area:
+        head = self.head
+        return Area(head.sheet, head.row + 1 + rows[0], head.column, head.row + 1 + rows[-1], head.column)
+
+    def pick(self, row: object) -> str:
+        """A formula for the cell in the row that another formula gives."""
+        return self.area.item(row)
+
+    def fill(self, formula: Callable[[int], str], rows: range | None = None) -> None:
+        for row in rows or range(self.rows):
+            self[row].set_formula(formula(row))
+
+    def show(self, formula: Callable[[int], str], values: Sequence[Value], style: str = "") -> None:
+        """For a column that people read, and that so stores its values. The rows past them store empty text."""
+        for row in range(self.rows):
+            self[row].set(Formula(formula(row), values[row] if row < len(values) else "")).style = style
 
 
+@dataclass(frozen=True)
 class Columns:
-    """Named columns of equal length. A name with a count stands for that many columns, numbered from 1."""
+    """Several side by side: one for each class, say."""
 
-    def __init__(self, sheet: Sheet, rows: int, names: Iterable[str | tuple[str, int]], style: str = "") -> None:
-        self.sheet, self.rows, self.style = sheet, rows, style
-        line = sheet.line("heading")
-        self.top = sheet.row
-        self.heads: dict[str, list[Cell]] = {}
-        for entry in names:
-            name, count = (entry, 0) if isinstance(entry, str) else entry
-            self.heads[name] = [line.add(f"{name} {n}" if count else name) for n in range(1, max(count, 1) + 1)]
+    each: list[Column]
+
+    def __getitem__(self, position: int) -> Column:
+        return self.each[position]
+
+    def __iter__(self) -> Iterator[Column]:
+        return iter(self.each)
+
+    @property
+    def heads(self) -> list[Cell]:
+        return [column.head for column in self.each]
+
+    def cells(self, row: int) -> list[Cell]:
+        return [column[row] for column in self.each]
+
+    def along(self, row: int) -> Area:
+        return self.each[0].part(range(row, row + 1))._replace(right=self.each[-1].head.column)
+
+    def pick(self, row: object, position: object) -> str:
+        whole = self.each[0].area._replace(right=self.each[-1].head.column)
+        return f"INDEX({whole:$},{row},{position})"
+
+
+class Listing:
+    """Takes the sheet's next rows. Columns are then added from left to right."""
+
+    def __init__(self, sheet: Sheet, rows: int) -> None:
+        self.sheet, self.rows = sheet, rows
+        self._headings = sheet.line("heading")
         sheet.skip(rows)
 
-    def cell(self, name: str, row: int, number: int = 0) -> Cell:
-        """`row` and `number` count from 0."""
-        key = self.top + row, self.heads[name][number].column
-        return self.sheet.cells.get(key) or self.sheet.put(*key, None, self.style)
+    def column(self, heading: str) -> Column:
+        return Column(self._headings.add(heading), self.rows)
 
-    def down(self, name: str, number: int = 0, rows: range | None = None) -> Area:
-        column, rows = self.heads[name][number].column, rows or range(self.rows)
-        return Area(self.sheet, self.top + rows[0], column, self.top + rows[-1], column)
+    def columns(self, heading: str, count: int) -> Columns:
+        return Columns([self.column(f"{heading} {number}") for number in range(1, count + 1)])
 
-    def along(self, name: str, row: int) -> Area:
-        heads = across(self.heads[name])
-        return heads._replace(top=self.top + row, bottom=self.top + row)
-
-    def cells(self, name: str, row: int) -> list[Cell]:
-        return [self.cell(name, row, number) for number in range(len(self.heads[name]))]
-
-    def pick(self, name: str, row: object, number: object = None) -> str:
-        """A formula for the cell at a position, counted from 1, that another formula gives."""
-        if number is None:
-            return self.down(name).item(row)
-        return (
-            f"INDEX({across(self.heads[name])._replace(top=self.top, bottom=self.top + self.rows - 1):$},"
-            f"{row},{number})"
-        )
-
-    def fill(
-        self,
-        name: str,
-        formula: Callable[[int], str],
-        number: int = 0,
-        rows: range | None = None,
-        values: Sequence[Value] | None = None,
-        style: str = "",
-    ) -> None:
-        """`values` are those to store; the rows past them store empty text."""
-        for row in rows or range(self.rows):
-            stored = None if values is None else values[row] if row < len(values) else ""
-            work(self.cell(name, row, number), formula(row), stored).style = style or self.style
+    def freeze_headings(self) -> None:
+        self.sheet.frozen = (self._headings.row, 0)

@@ -1,73 +1,183 @@
-"""How mixed a group of records is.
+"""How a split is scored. A criterion is one record here, and one in emitter/criteria.py.
 
-Groups are arrays whose first axis holds the class counts or, for a numeric target, the count, sum and sum of squares.
+A group of records is an array of sums. Its first axis holds the class counts or, for a numeric target, the count, the
+sum and the sum of squares. Further axes run over branches and trials, so one function serves a node and a whole level.
+
+The options read their choices from here, so this module must load without NumPy: `xltree --help` should not wait.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
+if TYPE_CHECKING:
+    from xltree.arrays import Array
 
-from xltree.arrays import Array
-
+# Scores this close are tied.
 TIE = 1e-9
-# Under `error`, one more error-free branch outweighs any number of branches with errors.
+# A gain or a divisor this small is what rounding has left of zero.
+_NO_GAIN, _NO_DIVISOR = 1e-14, 1e-12
+# One more error-free branch outweighs any number of branches with errors.
 CLEAN_BRANCH_WEIGHT = 1000
 
 
-def _x_log_x(counts: Array) -> Array:
-    return np.asarray(counts * np.log2(np.maximum(counts, 1)))
+def log2(values: Array) -> Any:
+    """With 0 in place of log 0, which only ever gets multiplied by 0."""
+    import numpy
+
+    return numpy.log2(numpy.where(values > 0, values, 1))
 
 
-def entropy_mass(counts: Array) -> Array:
-    return np.asarray(_x_log_x(counts.sum(axis=0)) - _x_log_x(counts).sum(axis=0))
+def divided(part: Any, whole: Any) -> Any:
+    """0 where there is nothing to divide by."""
+    import numpy
+
+    has_divisor = abs(whole) > _NO_DIVISOR
+    return part / numpy.where(has_divisor, whole, numpy.inf)
 
 
-def _gini_mass(counts: Array) -> Array:
+@dataclass(frozen=True, eq=False)
+class Impurity:
+    """How mixed one group of records is."""
+
+    mass: Callable[[Array], Any]  # records × impurity, which adds up over branches
+    # Where a student works it out class by class: what one class's share gives, and what those terms come to.
+    term: Callable[[Array], Any] | None = None
+    from_terms: Callable[[Array], Any] | None = None
+    numeric: bool = False  # whether it is for a numeric target
+
+    def records(self, sums: Array) -> Any:
+        return sums[0] if self.numeric else sums.sum(axis=0)
+
+    def of(self, sums: Array) -> Any:
+        return divided(self.mass(sums).clip(0), self.records(sums))
+
+
+def entropy_term(shares: Array) -> Any:
+    return 0.0 - shares * log2(shares)
+
+
+def _entropy_mass(counts: Array) -> Any:
     records = counts.sum(axis=0)
-    return np.asarray(records - (counts * counts).sum(axis=0) / np.maximum(records, 1))
+    return records * log2(records) - (counts * log2(counts)).sum(axis=0)
 
 
-def _errors(counts: Array) -> Array:
-    return np.asarray(counts.sum(axis=0) - counts.max(axis=0))
+def _gini_mass(counts: Array) -> Any:
+    records = counts.sum(axis=0)
+    return records - divided((counts * counts).sum(axis=0), records)
 
 
-def _squared_deviations(sums: Array) -> Array:
-    return np.asarray(sums[2] - sums[1] ** 2 / np.maximum(sums[0], 1))
+def _errors(counts: Array) -> Any:
+    return counts.sum(axis=0) - counts.max(axis=0)
 
 
-@dataclass(frozen=True)
+def _squared_deviations(sums: Array) -> Any:
+    records, total, squares = sums
+    return squares - divided(total**2, records)
+
+
+SHANNON = Impurity(_entropy_mass, term=entropy_term, from_terms=lambda terms: terms.sum(axis=0))
+GINI_INDEX = Impurity(_gini_mass, term=lambda shares: shares**2, from_terms=lambda terms: 1 - terms.sum(axis=0))
+ERROR_RATE = Impurity(_errors)
+SPREAD = Impurity(_squared_deviations, numeric=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """One number in the working of a split."""
+
+    key: str  # its name in the JSON and in an assignment's file
+    work_out: Callable[[Division], Any]
+    per_branch: bool = False
+    reported: bool = True  # whether the JSON has it
+
+
+@dataclass(frozen=True, eq=False)
+class Division:
+    """A node's records, divided among branches. `division[GAIN]` works a score out, from the scores before it."""
+
+    sums: Array  # class × branch
+    records: Array  # in each branch
+    masses: Array  # each branch's records × impurity
+    node_records: Any
+    node_impurity: Any
+    unit: float = 1  # what counts as a large impurity
+    known: dict[Score, Any] = field(default_factory=dict)
+
+    def __getitem__(self, score: Score) -> Any:
+        if score not in self.known:
+            self.known[score] = score.work_out(self)
+        return self.known[score]
+
+    def given(self, known: dict[Score, Any]) -> Division:
+        """The same division, in which later scores build on these values."""
+        return replace(self, known=dict(known))
+
+
+def _gain(division: Division) -> Any:
+    gain = division.node_impurity - division[IMPURITY]
+    return abs(gain) * (gain > _NO_GAIN * division.unit)
+
+
+def _branch_terms(division: Division) -> Any:
+    return entropy_term(divided(division.records, division.records.sum(axis=0)))
+
+
+def _clean_branches(division: Division) -> Any:
+    return ((division.records > 0) & (division.masses == 0)).sum(axis=0)
+
+
+IMPURITY = Score("impurity", lambda division: divided(division.masses.sum(axis=0).clip(0), division.node_records))
+GAIN = Score("gain", _gain)
+RMSE = Score("rmse", lambda division: division[IMPURITY] ** 0.5, reported=False)
+BRANCH_TERM = Score("branch_term", _branch_terms, per_branch=True, reported=False)
+SPLIT_INFO = Score("split_info", lambda division: division[BRANCH_TERM].sum(axis=0))
+RATIO = Score("gain_ratio", lambda division: divided(division[GAIN], division[SPLIT_INFO]))
+CLEAN_BRANCHES = Score("clean_branches", _clean_branches, reported=False)
+MIXED_BRANCHES = Score("mixed_branches", lambda division: (division.masses > 0).sum(axis=0), reported=False)
+CLEANNESS = Score(
+    "cleanness",
+    lambda division: CLEAN_BRANCH_WEIGHT * division[CLEAN_BRANCHES] - division[MIXED_BRANCHES],
+    reported=False,
+)
+
+
+@dataclass(frozen=True, eq=False)
 class Criterion:
     name: str
-    mass: Callable[[Array], Array]  # records × impurity, which adds up over branches
-    term: Callable[[Array], Array] | None = None  # what one class's share contributes, where a student works that out
+    impurity: Impurity
+    scores: tuple[Score, ...]  # every step of the working, in order
+    picks_attribute: Score  # the highest wins
+    picks_trial: Score  # among one attribute's thresholds or subsets
+    tie_break: Score | None = None
 
     @property
     def numeric(self) -> bool:
-        return self.name == "variance"
+        return self.impurity.numeric
 
     @property
-    def by_ratio(self) -> bool:
-        return self.name == "gain-ratio"
+    def reported(self) -> list[Score]:
+        return [score for score in self.scores if score.reported]
 
-    def records(self, groups: Array) -> Array:
-        return np.asarray(groups[0] if self.numeric else groups.sum(axis=0))
-
-    def impurity(self, groups: Array) -> Array:
-        return np.asarray(np.maximum(self.mass(groups), 0) / np.maximum(self.records(groups), 1))
+    def __str__(self) -> str:
+        return self.name
 
 
-def entropy_term(shares: Array) -> Array:
-    return np.asarray(0.0 - shares * np.log2(np.where(shares > 0, shares, 1)))
+ENTROPY = Criterion("entropy", SHANNON, (IMPURITY, GAIN), picks_attribute=GAIN, picks_trial=GAIN)
+GAIN_RATIO = Criterion(
+    "gain-ratio", SHANNON, (IMPURITY, GAIN, BRANCH_TERM, SPLIT_INFO, RATIO), picks_attribute=RATIO, picks_trial=GAIN
+)
+GINI = Criterion("gini", GINI_INDEX, (IMPURITY, GAIN), picks_attribute=GAIN, picks_trial=GAIN)
+ERROR = Criterion(
+    "error",
+    ERROR_RATE,
+    (IMPURITY, GAIN, CLEAN_BRANCHES, MIXED_BRANCHES, CLEANNESS),
+    picks_attribute=GAIN,
+    picks_trial=GAIN,
+    tie_break=CLEANNESS,
+)
+VARIANCE = Criterion("variance", SPREAD, (IMPURITY, RMSE, GAIN), picks_attribute=GAIN, picks_trial=GAIN)
 
-
-CRITERIA = {
-    criterion.name: criterion
-    for criterion in (
-        Criterion("entropy", entropy_mass, entropy_term),
-        Criterion("gain-ratio", entropy_mass, entropy_term),
-        Criterion("gini", _gini_mass, np.square),
-        Criterion("error", _errors),
-        Criterion("variance", _squared_deviations),
-    )
-}
+CRITERIA = [ENTROPY, GAIN_RATIO, GINI, ERROR, VARIANCE]

@@ -1,9 +1,11 @@
 """Where each node goes in a top-down drawing that is never wider than a page."""
 
+import math
 from dataclasses import dataclass, field
 
+from xltree.planner.rules import prediction_text
 from xltree.planner.tree import Place, Tree
-from xltree.words import rounded, shorten
+from xltree.words import shorten
 
 
 @dataclass(eq=False)
@@ -35,16 +37,22 @@ def parts(tree: Tree, most_slots: int, most_levels: int, most_parts: int) -> lis
     drawn: list[Part] = []
     waiting = [tree.root]
     for place in waiting:
-        pieces = -(-len(place.children) // most_slots) or 1
-        size = -(-len(place.children) // pieces) or 1
-        for start in range(0, len(place.children) or 1, size):
+        for branches in _evenly(place.children, most_slots):
             if len(drawn) == most_parts:
                 return drawn
-            top = Box(place, children=[Box(child, 1) for child in place.children[start : start + size]])
+            top = Box(place, children=[Box(child, 1) for child in branches])
             _expand(top, most_slots, most_levels)
             drawn.append(Part(top, _place(top, 0)))
             waiting += (box.place for box in top.walk() if box.is_cut_off)
     return drawn
+
+
+def _evenly(branches: tuple[Place, ...], most: int) -> list[tuple[Place, ...]]:
+    """In as few pieces of at most `most` as will do."""
+    if len(branches) <= most:
+        return [branches]
+    size = math.ceil(len(branches) / math.ceil(len(branches) / most))
+    return [branches[start : start + size] for start in range(0, len(branches), size)]
 
 
 def whole(tree: Tree, most_slots: int) -> Part:
@@ -58,7 +66,7 @@ def caption(place: Place) -> str:
     """A split's question, or a leaf's prediction."""
     if place.children:
         return shorten(place.column.name, 80).removesuffix("?") + "?"
-    return shorten(place.prediction, 80) if isinstance(place.prediction, str) else rounded(place.prediction)
+    return shorten(prediction_text(place.prediction), 80)
 
 
 def _expand(top: Box, most_slots: int, most_levels: int) -> None:

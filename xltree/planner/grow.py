@@ -1,156 +1,154 @@
-"""Grows the tree, a level at a time."""
+"""Grows the tree, a level at a time. textbook.py is the same method, a node at a time, written to be read."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
 from xltree.errors import InputError
-from xltree.planner.criteria import TIE
-from xltree.planner.search.contest import NONE, Contest
-from xltree.planner.search.frontier import Frontier, Problem
+from xltree.planner.problem import Problem
+from xltree.planner.search.contest import Contest, attribute_contest
+from xltree.planner.search.frontier import NONE, batches
 from xltree.planner.splits import Router, Split
-from xltree.planner.tree import Node, Place, Stop, Tally, Tree, tallies
-from xltree.table.spelling import find_name
+from xltree.planner.stopping import stop_after_search, stop_before_search
+from xltree.planner.tally import Tally, tallies
+from xltree.planner.tree import ROOT_ID, Node, Place, Stop, Tree, child_id
 
 MAX_DEPTH, MAX_NODES = 300, 500_000
-# The most numbers that one attribute's trials may hold at a time.
-_BATCH = 4_000_000
 
 
-@dataclass
-class _Level:
-    ids: list[str]
-    tallies: list[Tally]
-    predictions: list[float]
-    candidate: Array  # node × attribute
-    may_miss: Array  # likewise: whether a missing number can reach the node
-    rows: Array
-    nodes: Array
-    stops: list[Stop | None] = field(default_factory=list)
-    splits: list[Split | None] = field(default_factory=list)
-    scores: dict[int, Array] = field(default_factory=dict)
+@dataclass(slots=True)
+class _Bud:
+    """A node whose children are not known yet."""
+
+    id: str
+    tally: Tally
+    prediction: float
+    stop: Stop | None = None
+    split: Split | None = None
+    scores: Array | None = None
+
+
+class _Level(NamedTuple):
+    depth: int
+    buds: list[_Bud]
+    candidate: Array  # bud × attribute: whether it may be asked
+    may_miss: Array  # likewise: whether a missing number can reach the bud
+    rows: Array  # the records, in the order of their buds
+    nodes: Array  # the bud of each
 
 
 def grow(problem: Problem) -> Tree:
-    table = problem.table
-    forced = forced_splits(problem)
-    rows, nodes = np.arange(len(table)), np.zeros(len(table), np.intp)
-    root = tallies(table.target, rows, nodes, 1)
-    every = np.ones((1, len(table.attributes)), bool)
-    levels = [_Level(["1"], root, [root[0].prediction()], every, every, rows, nodes)]
-    while _decide(problem, levels[-1], len(levels) - 1, forced):
-        size = sum(len(level.ids) for level in levels) + sum(split.branches for split in levels[-1].splits if split)
-        if len(levels) > MAX_DEPTH or size > MAX_NODES:
+    (root,) = grow_each(problem, np.zeros(len(problem.table), np.intp))
+    return Tree(Place(root, problem.table))
+
+
+def grow_each(problem: Problem, trees: Array) -> list[Node]:
+    """Grow many trees at once, and give their roots. `trees` says which of them each record is for, in rising order."""
+    level = _root_level(problem, trees)
+    grown: list[list[_Bud]] = []
+    while True:
+        _decide(problem, level)
+        grown.append(level.buds)
+        if not any(bud.split for bud in level.buds):
+            break
+        _check_size(grown)
+        level = _next_level(problem, level)
+    _check_forced_nodes_exist(problem, grown)
+    return _assemble(grown)
+
+
+def _root_level(problem: Problem, trees: Array) -> _Level:
+    roots = tallies(problem.table.target, problem.all_rows, trees, int(trees[-1]) + 1)
+    every_attribute = np.ones((len(roots), len(problem.table.attributes)), bool)
+    buds = [_Bud(ROOT_ID, tally, tally.prediction()) for tally in roots]
+    return _Level(0, buds, every_attribute, every_attribute, problem.all_rows, trees)
+
+
+def _decide(problem: Problem, level: _Level) -> None:
+    """Give each bud a split or a reason to stop."""
+    has_attribute = np.asarray(level.candidate.any(axis=1)).tolist()
+    for bud, can_ask in zip(level.buds, has_attribute):
+        bud.stop = stop_before_search(problem, bud.tally, level.depth, can_ask)
+        if bud.stop and bud.id in problem.forced_splits:
             raise InputError(
-                f"The tree grows past {MAX_DEPTH} levels or {MAX_NODES:,} nodes, the most that xltree takes. "
-                "Limit it with --max-depth or --min-leaf."
+                f"--split: node {bud.id} is a leaf, being pure or stopped by an option. Choose another node."
             )
-        levels.append(_next_level(problem, levels[-1]))
-    for missed in forced:
-        raise InputError(
-            f"--split names node {missed}, which this tree does not have. See `xltree tree` for its nodes."
-        )
-    return Tree(Place(_assemble(levels), table))
+    still_open = np.flatnonzero([bud.stop is None for bud in level.buds])
+    for batch, frontier in batches(problem, level.rows, level.nodes, still_open):
+        contest = attribute_contest(frontier, level.candidate[batch])
+        _take_winners(contest, [level.buds[position] for position in batch.tolist()], level.may_miss[batch])
 
 
-def forced_splits(problem: Problem) -> dict[str, int]:
-    names = problem.table.attribute_names
-    return {
-        "1" if node.lower() == "root" else node: names.index(find_name(typed, names, "attribute", numbered=False))
-        for node, typed in problem.options.split.items()
-    }
-
-
-def stop_before_search(problem: Problem, tally: Tally, depth: int, has_candidate: bool) -> Stop | None:
-    options = problem.options
-    if not tally.records:
-        return Stop.EMPTY
-    if tally.pure:
-        return Stop.PURE
-    if not has_candidate:
-        return Stop.NO_ATTRIBUTE
-    if depth == options.max_depth:
-        return Stop.MAX_DEPTH
-    if tally.records < problem.min_split:
-        return Stop.MIN_SPLIT
-    if tally.counts and max(tally.counts) / tally.records >= options.min_purity - TIE:
-        return Stop.MIN_PURITY
-    return None
-
-
-def batches(problem: Problem, rows: Array, nodes: Array, wanted: Array) -> Iterator[tuple[Array, Frontier]]:
-    """Frontiers over the `wanted` nodes, each small enough to search in memory. `nodes` is sorted."""
-    widest = max(2, *(len(column.labels) for column in problem.table.attributes))
-    if problem.options.two_way:
-        widest = max(2 * widest, 2 ** min(widest, 10))
-    step = max(1, _BATCH // (widest * max(3, len(problem.table.target.labels))))
-    for start in range(0, len(wanted), step):
-        batch = wanted[start : start + step]
-        position = np.full(nodes[-1] + 1, NONE)
-        position[batch] = np.arange(len(batch))
-        inside = position[nodes] != NONE
-        yield batch, Frontier(problem, rows[inside], position[nodes[inside]], len(batch))
-
-
-def _decide(problem: Problem, level: _Level, depth: int, forced: dict[str, int]) -> bool:
-    """Give each node a split or a reason to stop, and say whether any is split. Takes used entries out of `forced`."""
-    has_candidate = np.asarray(level.candidate.any(axis=1)).tolist()
-    level.stops = [stop_before_search(problem, tally, depth, some) for tally, some in zip(level.tallies, has_candidate)]
-    level.splits = [None] * len(level.ids)
-    open_nodes = np.flatnonzero([stop is None for stop in level.stops])
-    for batch, frontier in batches(problem, level.rows, level.nodes, open_nodes):
-        contest = Contest(frontier, level.candidate[batch])
-        level.scores |= zip(batch.tolist(), contest.scores())
-        gains = contest.net_gain[np.arange(len(batch)), contest.winner]
-        too_little = (gains + TIE) * frontier.unit < problem.options.min_gain
-        for position, (node, winner) in enumerate(zip(batch.tolist(), contest.winner.tolist())):
-            if level.ids[node] in forced:
-                winner = forced.pop(level.ids[node])
-                if not (contest.can_split & contest.candidate)[position, winner]:
-                    name = problem.table.attribute_names[winner]
-                    raise InputError(f"--split: {name} cannot divide node {level.ids[node]}. Choose another attribute.")
-            elif winner == NONE or too_little[position]:
-                level.stops[node] = Stop.NO_SPLIT if winner == NONE else Stop.MIN_GAIN
-                continue
-            split = contest.split(position, winner)
-            level.splits[node] = split if level.may_miss[node, winner] else split.without_missing()
-    for leaf in forced.keys() & level.ids:
-        raise InputError(f"--split: node {leaf} is a leaf, being pure or stopped by an option. Choose another node.")
-    return any(level.splits)
+def _take_winners(contest: Contest, buds: list[_Bud], may_miss: Array) -> None:
+    problem, scores = contest.frontier.problem, contest.reported_scores()
+    gains = contest.net_gain[np.arange(len(buds)), contest.winners] * contest.frontier.unit
+    for node, (bud, winner, gain) in enumerate(zip(buds, contest.winners.tolist(), gains.tolist())):
+        bud.scores = scores[node]
+        if bud.id in problem.forced_splits:
+            winner = problem.forced_splits[bud.id]
+            if not contest.can_split[node, winner]:
+                name = problem.table.attribute_names[winner]
+                raise InputError(f"--split: {name} cannot divide node {bud.id}. Choose another attribute.")
+        else:
+            bud.stop = stop_after_search(problem, bud.tally, None if winner == NONE else gain)
+        if not bud.stop:
+            split = contest.split(node, winner)
+            bud.split = split if may_miss[node, winner] else split.without_missing()
 
 
 def _next_level(problem: Problem, level: _Level) -> _Level:
-    router = Router(level.splits)
-    going = router.branches[level.nodes] > 0
-    rows, nodes = level.rows[going], level.nodes[going]
-    first_child = np.cumsum(router.branches) - router.branches
-    nodes = first_child[nodes] + router.route(problem.table.attributes, rows, nodes)
-    order = np.argsort(nodes, kind="stable")
-    parents = np.repeat(np.arange(len(level.ids)), router.branches)
-    children, asked = np.arange(len(parents)), router.attribute[parents]
+    table, router = problem.table, Router([bud.split for bud in level.buds])
+    goes_on = router.branches[level.nodes] > 0
+    rows, nodes = level.rows[goes_on], level.nodes[goes_on]
+    nodes = router.first_child[nodes] + router.route(table.attributes, rows, nodes)
+
+    parents = np.repeat(np.arange(len(level.buds)), router.branches)
+    children = np.arange(len(parents))
+    branches, asked = children - router.first_child[parents], router.attribute[parents]
     candidate, may_miss = level.candidate[parents], level.may_miss[parents]
-    may_miss[children, asked] &= children - first_child[parents] == router.missing_branch[parents]
-    if not problem.options.two_way:
-        candidate[children, asked] = np.array([column.numeric for column in problem.table.attributes])[asked]
-    ids = [f"{own}.{child + 1}" for own, count in zip(level.ids, router.branches.tolist()) for child in range(count)]
-    groups = tallies(problem.table.target, rows, nodes, len(parents))
-    predictions = [tally.prediction(level.predictions[parent]) for tally, parent in zip(groups, parents.tolist())]
-    level.rows = level.nodes = rows[:0].copy()
-    return _Level(ids, groups, predictions, candidate, may_miss, rows[order], nodes[order])
+    may_miss[children, asked] &= branches == router.missing_branch[parents]
+    if not problem.algorithm.two_way:
+        # With a branch for each label, there is nothing left to ask of them. A number can be cut again.
+        candidate[children, asked] = np.array([column.numeric for column in table.attributes])[asked]
+
+    buds = []
+    child_tallies = tallies(table.target, rows, nodes, len(children))
+    for position, branch, tally in zip(parents.tolist(), branches.tolist(), child_tallies):
+        parent = level.buds[position]
+        buds.append(_Bud(child_id(parent.id, branch), tally, tally.prediction(if_empty=parent.prediction)))
+    order = np.argsort(nodes, kind="stable")
+    return _Level(level.depth + 1, buds, candidate, may_miss, rows[order], nodes[order])
 
 
-def _assemble(levels: list[_Level]) -> Node:
+def _check_size(grown: list[list[_Bud]]) -> None:
+    coming = sum(bud.split.branches for bud in grown[-1] if bud.split)
+    if len(grown) > MAX_DEPTH or sum(map(len, grown)) + coming > MAX_NODES:
+        raise InputError(
+            f"The tree grows past {MAX_DEPTH} levels or {MAX_NODES:,} nodes, the most that xltree takes. "
+            "Limit it with --max-depth or --min-leaf."
+        )
+
+
+def _check_forced_nodes_exist(problem: Problem, grown: list[list[_Bud]]) -> None:
+    for node_id in problem.forced_splits:
+        if not any(bud.id == node_id for buds in grown for bud in buds):
+            raise InputError(
+                f"--split names node {node_id}, which this tree does not have. See `xltree tree` for its nodes."
+            )
+
+
+def _assemble(grown: list[list[_Bud]]) -> list[Node]:
+    """From the deepest level up, since a node holds its children."""
     below: list[Node] = []
-    serial = sum(len(level.ids) for level in levels)
-    for level in reversed(levels):
-        serial -= len(level.ids)
+    first_serial = sum(map(len, grown))
+    for buds in reversed(grown):
+        first_serial -= len(buds)
         nodes, taken = [], 0
-        for position, split in enumerate(level.splits):
-            children = tuple(below[taken : taken + split.branches]) if split else ()
+        for serial, bud in enumerate(buds, first_serial):
+            children = tuple(below[taken : taken + bud.split.branches]) if bud.split else ()
             taken += len(children)
-            tally, prediction, stop = level.tallies[position], level.predictions[position], level.stops[position]
-            nodes.append(Node(tally, prediction, stop, split, children, level.scores.get(position), serial + position))
+            nodes.append(Node(bud.tally, bud.prediction, bud.stop, bud.split, children, bud.scores, serial))
         below = nodes
-    return below[0]
+    return below

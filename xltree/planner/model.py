@@ -6,16 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import Pruning
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.planner.criteria import TIE
 from xltree.planner.grow import grow
-from xltree.planner.pruning.bottom_up import Decision, prune_by, prune_pessimistically
-from xltree.planner.pruning.cost_complexity import Sequence, weakest_links
+from xltree.planner.problem import Problem
+from xltree.planner.pruning.bottom_up import Decision, prune_by
+from xltree.planner.pruning.cost_complexity import Subtrees, weakest_links
+from xltree.planner.pruning.pessimistic import prune_pessimistically
 from xltree.planner.pruning.validation import NodeErrors, node_errors
 from xltree.planner.sampling import hold_out
-from xltree.planner.search.frontier import Problem
-from xltree.planner.tree import Place, Tree
+from xltree.planner.tree import Node, Place, Tree
 from xltree.table.model import Table
 from xltree.table.prepare import Recipe, learn_recipe
 from xltree.words import plural
@@ -32,24 +34,32 @@ class Model:
     grown: Tree
 
     @cached_property
+    def tree(self) -> Tree:
+        """The final one."""
+        if self.problem.options.prune is Pruning.COST:
+            return self._tree_of(self.subtrees.at(self.best_step))
+        return self._tree_of(self.pruning.result) if self.pruning else self.collapsed
+
+    @cached_property
     def collapsing(self) -> Decision | None:
-        """Weka first undoes every split that mends no training error, even when it does not prune."""
-        if not self.problem.options.weka_rules:
+        """Undoes every split that mends no training error."""
+        if not self.problem.algorithm.collapses:
             return None
-        return prune_by(self.grown.root.node, lambda node: (node.tally.errors, 0))
+        return prune_by(self.grown.root.node, lambda node: node.tally.errors)
 
     @cached_property
     def collapsed(self) -> Tree:
-        return Tree(Place(self.collapsing.result, self.problem.table)) if self.collapsing else self.grown
+        return self._tree_of(self.collapsing.result) if self.collapsing else self.grown
 
     @cached_property
     def pruning(self) -> Decision | None:
-        options, table, root = self.problem.options, self.problem.table, self.collapsed.root.node
-        if options.prune == "pessimistic":
-            return prune_pessimistically(root, table, np.arange(len(table)), raising=options.weka_rules)
-        if options.prune == "validation":
+        """For the kinds that decide node by node."""
+        problem, root = self.problem, self.collapsed.root.node
+        if problem.options.prune is Pruning.PESSIMISTIC:
+            return prune_pessimistically(problem, root, problem.all_rows)
+        if problem.options.prune is Pruning.VALIDATION:
             as_leaf, stopped = self.validated.as_leaf.tolist(), self.validated.stopped.tolist()
-            return prune_by(root, lambda node: (as_leaf[node.serial], stopped[node.serial]))
+            return prune_by(root, lambda node: as_leaf[node.serial], lambda node: stopped[node.serial])
         return None
 
     @cached_property
@@ -58,40 +68,42 @@ class Model:
         return node_errors(self.grown, self.recipe.apply(self.validation))
 
     @cached_property
-    def sequence(self) -> Sequence:
+    def subtrees(self) -> Subtrees:
         return weakest_links(self.grown, self.problem.criterion)
 
     @cached_property
     def validation_curve(self) -> Array:
-        """The validation errors of each tree in the sequence."""
-        return self.sequence.totals(self.validated.as_leaf) + self.sequence.split_totals(self.validated.stopped)
+        """The validation errors of each of the subtrees."""
+        return self.subtrees.totals(self.validated.as_leaf) + self.subtrees.split_totals(self.validated.stopped)
 
     @cached_property
-    def best_step(self) -> int:
-        """The smallest tree among those with the fewest validation errors."""
+    def best_steps(self) -> list[int]:
+        """Those with the fewest validation errors."""
         curve = self.validation_curve
-        return int(np.flatnonzero(curve <= curve.min() + TIE * curve.max())[-1])
+        return list(np.flatnonzero(curve <= curve.min() + TIE * curve.max()).tolist())
 
-    @cached_property
-    def tree(self) -> Tree:
-        if self.problem.options.prune == "cost":
-            return Tree(Place(self.sequence.at(self.best_step), self.problem.table))
-        return Tree(Place(self.pruning.result, self.problem.table)) if self.pruning else self.collapsed
+    @property
+    def best_step(self) -> int:
+        """The smallest tree among them."""
+        return self.best_steps[-1]
+
+    def _tree_of(self, root: Node) -> Tree:
+        return Tree(Place(root, self.problem.table))
 
 
 def fit(table: Table, options: Options, validation: Table | None, notices: list[str]) -> Model:
-    needs_validation = options.prune in ("validation", "cost")
+    needs_validation = options.prune in (Pruning.VALIDATION, Pruning.COST)
     if validation is None and (needs_validation or options.validation is not None):
         share = VALIDATION_SHARE if options.validation is None else options.validation
         table, validation = hold_out(table, share, options.seed, "--validation")
         notices.append(f"Set {plural(len(validation), 'record')} aside for validation, with seed {options.seed}.")
     recipe, training = learn_recipe(table, options, notices)
     problem = Problem(recipe.apply(training), options)
-    if problem.criterion.numeric and (options.prune == "pessimistic" or options.min_purity < 1):
+    if problem.criterion.numeric and (options.prune is Pruning.PESSIMISTIC or options.min_purity < 1):
         raise InputError(
             "Pessimistic pruning and --min-purity need classes. For a numeric target use --prune cost or --min-gain."
         )
-    if options.weka_rules and any(column.missing.any() for column in problem.table.attributes):
+    if options.algorithm.original_shares_missing and any(column.missing.any() for column in problem.table.attributes):
         notices.append(
             "xltree gives missing values a branch of their own, where Weka spreads them over the other branches, "
             "so this tree can differ from Weka's."

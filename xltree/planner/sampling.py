@@ -20,7 +20,8 @@ def hold_out(table: Table, share: float, seed: int, option: str) -> tuple[Table,
     if not 0 < count < len(table):
         raise InputError(f"{option} {share:g} of {len(table)} records leaves one part empty. Choose another fraction.")
     aside = np.zeros(len(table), bool)
-    aside[_dealt(table, seed)[((np.arange(count) + 0.5) * len(table) / count).astype(int)]] = True
+    evenly_spaced = ((np.arange(count) + 0.5) * len(table) / count).astype(int)
+    aside[_dealt(table, seed)[evenly_spaced]] = True
     return table.take(~aside).compact(), table.take(aside)
 
 

@@ -1,14 +1,18 @@
 """Drops the conditions of a rule that are independent of its class, by chi-square."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
 from statistics import NormalDist
 
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import Among
 from xltree.errors import InputError
+from xltree.planner.conditions import Condition, Path, meeting, narrowed
+from xltree.planner.evaluation.confusion import confusion_matrix
 from xltree.planner.rules import Rule
-from xltree.planner.splits import Condition, Path, meeting
 from xltree.planner.tree import Place, Tree
 from xltree.table.model import Table
 
@@ -60,18 +64,26 @@ class FinalRule:
     right: int  # how many of those have its class
     conflicts: tuple[int, ...] = ()  # the positions of rules with another class that some case meets too
 
+    @property
+    def covers(self) -> int:
+        return int(self.matches.sum())
+
+    @property
+    def confidence(self) -> float:
+        return self.right / self.covers
+
 
 @dataclass(frozen=True, eq=False)
 class Simplified:
     tested: tuple[TestedRule, ...]
     rules: tuple[FinalRule, ...]  # in the order in which they are tried
     fired: Array  # each record's first matching rule; len(rules) for none
-    default: str
+    default: Rule
     right: Array  # which records the list predicts rightly
 
 
-def simplify(tree: Tree, mode: str) -> Simplified:
-    table = tree.root.table
+def simplify(tree: Tree, among: Among) -> Simplified:
+    table = tree.table
     if table.target.numeric:
         raise InputError("--simplify tests rules against classes, and this target is a number. Leave it out.")
     leaves = [leaf for leaf in tree.leaves if leaf.node.tally.records]
@@ -80,43 +92,54 @@ def simplify(tree: Tree, mode: str) -> Simplified:
             f"--simplify takes at most {MOST_RULES} rules, and this tree has {len(leaves):,}. "
             "Use --max-depth or --prune."
         )
-    tested = tuple(_test_rule(table, leaf, mode == "within") for leaf in leaves)
-    distinct = {(frozenset(own.simplified.path), own.leaf.prediction): own.simplified for own in tested}
-    rules = _ordered(table, [rule for rule in distinct.values() if rule.path])
-    fired = np.argmax([*(rule.matches for rule in rules), np.ones(len(table), bool)], axis=0)
+    tested = tuple(_test_rule(table, leaf, among) for leaf in leaves)
+    shortened = [rule.simplified for rule in tested if rule.simplified.path]
+    distinct = {(frozenset(rule.path), rule.prediction): rule for rule in shortened}
+    rules = _ordered(table, list(distinct.values()))
+    fired = first_match(rules, len(table))
     unmatched = table.target.data[fired == len(rules)]
-    default = table.target.labels[np.argmax(np.bincount(unmatched if len(unmatched) else table.target.data))]
-    labels = [*(rule.rule.prediction for rule in rules), default]
-    predicted = np.array([table.target.labels.index(str(label)) for label in labels])[fired]
-    return Simplified(tested, rules, fired, default, predicted == table.target.data)
+    default = int(np.argmax(np.bincount(unmatched if len(unmatched) else table.target.data)))
+    predicted = np.array([*(_class_of(table, final.rule) for final in rules), default])[fired]
+    return Simplified(
+        tested, rules, fired, Rule((), table.target.labels[default], is_default=True), predicted == table.target.data
+    )
 
 
-def _test_rule(table: Table, leaf: Place, within: bool) -> TestedRule:
-    has_class, tests = table.target.data == leaf.node.prediction, []
+def first_match(rules: Sequence[FinalRule], records: int) -> Array:
+    """For each record, the position of the first rule that it meets; or the number of rules."""
+    return np.asarray(np.argmax([*(final.matches for final in rules), np.ones(records, bool)], axis=0))
+
+
+def _test_rule(table: Table, leaf: Place, among: Among) -> TestedRule:
+    has_class = table.target.data == leaf.node.prediction
+    tests = []
     for condition in leaf.path:
-        others = tuple(other for other in leaf.path if within and other != condition)
-        among, meets = meeting(table, others), meeting(table, (condition,))
-        observed = np.bincount(2 * ~meets[among] + ~has_class[among], minlength=4).reshape(2, 2)
+        others = tuple(other for other in leaf.path if other != condition) if among is Among.WITHIN else ()
+        tested, meets = meeting(table, others), meeting(table, (condition,))
+        observed = confusion_matrix(~meets[tested], ~has_class[tested], 2)
         tests.append(ConditionTest(condition, others, observed))
     return TestedRule(leaf, tuple(tests))
 
 
+def _class_of(table: Table, rule: Rule) -> int:
+    return table.target.labels.index(str(rule.prediction))
+
+
 def _ordered(table: Table, rules: list[Rule]) -> tuple[FinalRule, ...]:
     """The most reliable first, and of equally reliable rules the one that covers more."""
-    scored = []
+    finals = []
     for rule in rules:
         matches = meeting(table, rule.path)
-        right = int(np.sum(table.target.data[matches] == table.target.labels.index(str(rule.prediction))))
-        scored.append((rule, matches, right))
-    scored.sort(key=lambda own: (-own[2] / own[1].sum(), -own[1].sum()))
-    return tuple(
-        FinalRule(rule, matches, right, tuple(at for at, (other, _, _) in enumerate(scored) if _conflict(rule, other)))
-        for rule, matches, right in scored
-    )
+        finals.append(FinalRule(rule, matches, int(np.sum(table.target.data[matches] == _class_of(table, rule)))))
+    finals.sort(key=lambda final: (-final.confidence, -final.covers))
+
+    def conflicts(rule: Rule) -> tuple[int, ...]:
+        return tuple(position for position, other in enumerate(finals) if _conflict(rule, other.rule))
+
+    return tuple(replace(final, conflicts=conflicts(final.rule)) for final in finals)
 
 
-def _conflict(one: Rule, other: Rule) -> bool:
-    both = (a & b for a in one.path for b in other.path if a.attribute == b.attribute)
-    return one.prediction != other.prediction and all(
-        bool(own.labels) if own.labels is not None else own.low < own.high or own.missing for own in both
-    )
+def _conflict(rule: Rule, other: Rule) -> bool:
+    if rule.prediction == other.prediction:
+        return False
+    return all(condition.is_possible for condition in reduce(narrowed, other.path, rule.path))

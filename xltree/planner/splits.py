@@ -1,92 +1,18 @@
-"""A node's question, and the condition that each of its branches stands for."""
+"""A node's question, and the way that records take through it."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.model import MISSING, Column, Table
-from xltree.words import listing, number
+from xltree.planner.conditions import Condition, Path, condition_on
+from xltree.table.model import Column
 
 NO_BRANCH = -1
-
-
-@dataclass(frozen=True, slots=True)
-class Condition:
-    """The values of one attribute that are let through: some labels, or the numbers in (low, high]."""
-
-    attribute: str
-    labels: tuple[str, ...] | None = None
-    low: float = -math.inf
-    high: float = math.inf
-    missing: bool = False  # whether a missing number is let through too
-
-    @property
-    def only_missing(self) -> bool:
-        return self.low >= self.high and self.missing
-
-    def __and__(self, other: "Condition") -> "Condition":
-        if self.labels is not None and other.labels is not None:
-            return Condition(self.attribute, tuple(filter(set(other.labels).__contains__, self.labels)))
-        low, high = max(self.low, other.low), min(self.high, other.high)
-        return Condition(self.attribute, None, low, high, self.missing and other.missing)
-
-    def __or__(self, sibling: "Condition") -> "Condition":
-        if self.labels is not None and sibling.labels is not None:
-            return Condition(self.attribute, self.labels + sibling.labels)
-        ranges = [own for own in (self, sibling) if not own.only_missing]
-        low, high = min(own.low for own in ranges), max(own.high for own in ranges)
-        return Condition(self.attribute, None, low, high, self.missing or sibling.missing)
-
-    def mask(self, column: Column) -> Array:
-        if self.labels is not None:
-            return np.array([label in self.labels for label in column.labels])[column.data]
-        return np.asarray((column.data > self.low) & (column.data <= self.high) | (column.missing & self.missing))
-
-    @property
-    def answer(self) -> str:
-        """The branch's label, without the attribute's name."""
-        if self.labels is not None:
-            return listing(("missing" if label == MISSING else label for label in self.labels), "or", most=10**6)
-        if self.only_missing:
-            return "missing"
-        bounds = [f"{op} {number(x)}" for op, x in ((">", self.low), ("<=", self.high)) if math.isfinite(x)]
-        return (" and ".join(bounds) or "is a number") + " or missing" * self.missing
-
-    def __str__(self) -> str:
-        if self.labels == (MISSING,) or self.only_missing:
-            return f"{self.attribute} is missing"
-        if self.labels is not None:
-            return f"{self.attribute} = {self.answer}"
-        if math.isfinite(self.low) and math.isfinite(self.high):
-            return f"{number(self.low)} < {self.attribute} <= {number(self.high)}" + " or missing" * self.missing
-        return f"{self.attribute} {self.answer}"
-
-
-# At most one condition an attribute, in the order in which they were first asked.
-Path = tuple[Condition, ...]
-
-
-def narrowed(path: Path, condition: Condition) -> Path:
-    merged = {old.attribute: old for old in path}
-    merged[condition.attribute] = (
-        merged[condition.attribute] & condition if condition.attribute in merged else condition
-    )
-    return tuple(merged.values())
-
-
-def meeting(table: Table, path: Path) -> Array:
-    """Which records meet every condition."""
-    return np.asarray(np.all([np.ones(len(table), bool), *(own.mask(table[own.attribute]) for own in path)], axis=0))
-
-
-def describe(path: Path) -> str:
-    """Brackets keep one condition's "or" apart from the "and" between conditions."""
-    texts = [str(condition) for condition in path]
-    return " and ".join(f"({text})" if " or " in text and len(path) > 1 else text for text in texts) or "all records"
+# The branches of a number.
+BELOW, ABOVE, MISSING_APART = 0, 1, 2
 
 
 class Split(NamedTuple):
@@ -96,55 +22,78 @@ class Split(NamedTuple):
     missing_branch: int = NO_BRANCH  # for a number
     sides: tuple[int, ...] = ()  # for a two-way split of labels, each label's branch
 
+    @property
+    def numeric(self) -> bool:
+        return not math.isnan(self.threshold)
+
     def conditions(self, column: Column, path: Path = ()) -> list[Condition]:
+        """One for each branch. A subset leaves out the labels that `path` has ruled out."""
         if column.numeric:
-            bounds = [(-math.inf, self.threshold), (self.threshold, math.inf), (math.inf, math.inf)][: self.branches]
-            return [
-                Condition(column.name, None, *ends, side == self.missing_branch) for side, ends in enumerate(bounds)
+            conditions = [
+                Condition(column.name, high=self.threshold, missing=self.missing_branch == BELOW),
+                Condition(column.name, low=self.threshold, missing=self.missing_branch == ABOVE),
+                Condition.missing_number(column.name),
             ]
+            return conditions[: self.branches]
         if not self.sides:
             return [Condition(column.name, (label,)) for label in column.labels]
-        possible = next((set(old.labels or ()) for old in path if old.attribute == column.name), set(column.labels))
-        placed = [(label, side) for label, side in zip(column.labels, self.sides) if label in possible]
-        return [Condition(column.name, tuple(label for label, side in placed if side == own)) for own in (0, 1)]
+        earlier = condition_on(path, column.name)
+        possible = set(earlier.labels or ()) if earlier else set(column.labels)
+        subsets: tuple[list[str], list[str]] = ([], [])
+        for label, side in zip(column.labels, self.sides):
+            if label in possible:
+                subsets[side].append(label)
+        return [Condition(column.name, tuple(subset)) for subset in subsets]
 
     def without_missing(self) -> "Split":
         """For a node that no missing number can reach, since a question above has sent those elsewhere."""
-        return self._replace(branches=2, missing_branch=NO_BRANCH) if self.missing_branch != NO_BRANCH else self
+        if self.missing_branch == NO_BRANCH:
+            return self
+        return self._replace(branches=2, missing_branch=NO_BRANCH)
 
     def route(self, values: Array) -> Array:
         """The branch of each training value."""
-        if math.isnan(self.threshold):
+        if not self.numeric:
             return np.array(self.sides)[values] if self.sides else values
-        above = (values > self.threshold).view(np.int8)
-        if self.missing_branch > 0:
-            above[np.isnan(values)] = self.missing_branch
-        return above
+        branches = (values > self.threshold).view(np.int8)
+        if self.missing_branch > BELOW:
+            branches[np.isnan(values)] = self.missing_branch
+        return branches
+
+
+_NO_QUESTION = Split(attribute=-1, branches=0)
 
 
 class Router:
-    """Sends records down many nodes' splits at once. A leaf has None."""
+    """Sends records down many nodes' splits at once. A leaf has None. Its arrays follow the nodes."""
 
     def __init__(self, splits: Sequence[Split | None]) -> None:
-        filled = [split or Split(-1, 0) for split in splits]
-        self.attribute, self.branches, self.threshold, self.missing_branch = (
-            np.array([split[field] for split in filled]) for field in range(4)
-        )
-        self.labels = np.array([len(split.sides) for split in filled])
-        self.first_side = np.cumsum(self.labels) - self.labels
-        self.sides = np.array([side for split in filled for side in split.sides] + [NO_BRANCH])
+        questions = [split or _NO_QUESTION for split in splits]
+        self.attribute = np.array([split.attribute for split in questions])
+        self.branches = np.array([split.branches for split in questions])
+        self.threshold = np.array([split.threshold for split in questions])
+        self.missing_branch = np.array([split.missing_branch for split in questions])
+        self.first_child = np.cumsum(self.branches) - self.branches
+        # All the subsets' sides in one array, which ends with the side of a label that has none.
+        self._sides = np.array([side for split in questions for side in split.sides] + [NO_BRANCH])
+        self._side_counts = np.array([len(split.sides) for split in questions])
+        self._first_side = np.cumsum(self._side_counts) - self._side_counts
 
     def route(self, attributes: Sequence[Column], rows: Array, nodes: Array) -> Array:
         """The branch that each record takes at its node, or NO_BRANCH where it stops."""
-        branch = np.full(len(rows), NO_BRANCH)
+        branches = np.full(len(rows), NO_BRANCH)
         asked = self.attribute[nodes]
-        for position in np.flatnonzero(np.bincount(asked + 1)[1:]).tolist():
-            here = np.flatnonzero(asked == position)
-            values, node = attributes[position].data[rows[here]], nodes[here]
-            if attributes[position].numeric:
-                branch[here] = np.where(np.isnan(values), self.missing_branch[node], values > self.threshold[node])
-            else:
-                side = self.sides[np.where(values < self.labels[node], self.first_side[node] + values, -1)]
-                own = np.where(values < self.branches[node], values, NO_BRANCH)
-                branch[here] = np.where(self.labels[node] > 0, side, own)
-        return branch
+        for attribute in np.flatnonzero(np.bincount(asked[asked >= 0])).tolist():
+            column, chosen = attributes[attribute], np.flatnonzero(asked == attribute)
+            route = self._route_numbers if column.numeric else self._route_labels
+            branches[chosen] = route(column.data[rows[chosen]], nodes[chosen])
+        return branches
+
+    def _route_numbers(self, values: Array, nodes: Array) -> Array:
+        return np.where(np.isnan(values), self.missing_branch[nodes], values > self.threshold[nodes])
+
+    def _route_labels(self, codes: Array, nodes: Array) -> Array:
+        side_counts = self._side_counts[nodes]
+        by_subset = self._sides[np.where(codes < side_counts, self._first_side[nodes] + codes, -1)]
+        by_label = np.where(codes < self.branches[nodes], codes, NO_BRANCH)
+        return np.where(side_counts > 0, by_subset, by_label)

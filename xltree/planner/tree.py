@@ -1,5 +1,6 @@
 """The tree as the planner hands it on."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,12 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.planner.splits import NO_BRANCH, Condition, Path, Router, Split, narrowed
+from xltree.planner.conditions import Condition, Path, narrowed
+from xltree.planner.splits import NO_BRANCH, Router, Split
+from xltree.planner.tally import Tally
 from xltree.table.model import Column, Table
+
+ROOT_ID = "1"
+
+
+def child_id(parent_id: str, branch: int) -> str:
+    return f"{parent_id}.{branch + 1}"
 
 
 class Stop(Enum):
-    """Why a node is a leaf."""
+    """Why a node is a leaf. stopping.py says when each applies."""
 
     EMPTY = auto()
     PURE = auto()
@@ -27,67 +36,25 @@ class Stop(Enum):
     PRUNED = auto()
 
 
-class Tally(NamedTuple):
-    """The target over a group of records: class counts, or a mean and a variance."""
-
-    records: int
-    counts: tuple[int, ...] = ()
-    mean: float = 0.0
-    variance: float = 0.0
-
-    @property
-    def majority(self) -> int:
-        return self.counts.index(max(self.counts))
-
-    @property
-    def errors(self) -> int:
-        return self.records - max(self.counts)
-
-    @property
-    def pure(self) -> bool:
-        return self.errors == 0 if self.counts else self.variance == 0
-
-    def prediction(self, if_empty: float = 0) -> float:
-        """The position of the majority class, or the mean."""
-        if not self.records:
-            return if_empty
-        return self.majority if self.counts else self.mean
-
-
-def tallies(target: Column, rows: Array, groups: Array, count: int) -> list[Tally]:
-    """One tally for each of `count` groups; `groups` says which of them each row is in."""
-    values = target.data[rows]
-    if not target.numeric:
-        classes = len(target.labels)
-        counts = np.bincount(groups * classes + values, minlength=count * classes).reshape(count, classes)
-        return [Tally(sum(row), tuple(row)) for row in counts.tolist()]
-    records, means, variances, _ = moments(values, groups, count)
-    return [Tally(n, (), mean, spread) for n, mean, spread in zip(records.tolist(), means.tolist(), variances.tolist())]
-
-
-def moments(values: Array, groups: Array, count: int) -> tuple[Array, Array, Array, Array]:
-    """Each group's size, mean and variance, and each value's deviation.
-
-    Sums run over differences from one of the group's own values, so 1e9 ± 1 keeps its digits and equal values give 0.
-    """
-    records = np.bincount(groups, minlength=count)
-    origin = np.zeros(count)
-    origin[groups] = values
-    offsets = values - origin[groups]
-    shift = np.bincount(groups, offsets, count) / np.maximum(records, 1)
-    deviations = offsets - shift[groups]
-    return records, origin + shift, np.bincount(groups, deviations**2, count) / np.maximum(records, 1), deviations
-
-
 class Node(NamedTuple):
     tally: Tally
     prediction: float
     stop: Stop | None = None
     split: Split | None = None
     children: tuple["Node", ...] = ()
-    # For each attribute: impurity, gain, split info and gain ratio; NaN where it was no candidate.
-    scores: Array | None = None
+    scores: Array | None = None  # attribute × the criterion's reported scores; NaN where it was no candidate
     serial: int = 0  # its position in the grown tree, level by level, which pruning does not change
+
+    @property
+    def searched(self) -> bool:
+        """Whether a split was sought here, with or without success."""
+        return self.scores is not None
+
+    @property
+    def candidates(self) -> Array:
+        """Which attributes were tried."""
+        assert self.scores is not None
+        return np.asarray(~np.isnan(self.scores[:, 0]))
 
     def as_leaf(self) -> "Node":
         return Node(self.tally, self.prediction, Stop.PRUNED, serial=self.serial)
@@ -99,7 +66,7 @@ class Place:
 
     node: Node
     table: Table
-    id: str = "1"
+    id: str = ROOT_ID
     depth: int = 0
     parent: "Place | None" = None
     branch: Condition | None = None
@@ -120,8 +87,8 @@ class Place:
             return ()
         conditions = split.conditions(self.column, self.path if split.sides else ())
         return tuple(
-            Place(child, self.table, f"{self.id}.{position}", self.depth + 1, self, condition)
-            for position, (child, condition) in enumerate(zip(self.node.children, conditions), 1)
+            Place(child, self.table, child_id(self.id, branch), self.depth + 1, self, condition)
+            for branch, (child, condition) in enumerate(zip(self.node.children, conditions))
         )
 
     @property
@@ -138,7 +105,8 @@ class Place:
         """Each node, then everything under it."""
         waiting = [self]
         while waiting:
-            yield (place := waiting.pop())
+            place = waiting.pop()
+            yield place
             waiting += reversed(place.children)
 
 
@@ -154,9 +122,20 @@ class Tree:
             places += place.children
         return places
 
+    @property
+    def table(self) -> Table:
+        """The training records, as prepared."""
+        return self.root.table
+
     @cached_property
     def leaves(self) -> list[Place]:
         return [place for place in self.root.walk() if not place.children]
+
+    @cached_property
+    def asked(self) -> list[str]:
+        """The attributes that it splits on, in the table's order."""
+        names = {place.column.name for place in self.places if place.children}
+        return [name for name in self.table.attribute_names if name in names]
 
     @property
     def depth(self) -> int:
@@ -165,18 +144,16 @@ class Tree:
     def trace(self, table: Table) -> Iterator[Array]:
         """Where each record stands, as a position in `places`, at the root and after each question."""
         router = Router([place.node.split for place in self.places])
-        first_child = 1 + np.cumsum(router.branches) - router.branches
-        attributes = table.coded_like(self.root.table).attributes
+        attributes = table.coded_like(self.table).attributes
         nodes, moving = np.zeros(len(table), np.intp), np.arange(len(table))
         yield nodes
         for _ in range(self.depth):
-            branch = router.route(attributes, moving, nodes[moving])
-            moving, nodes = moving[branch != NO_BRANCH], nodes.copy()
-            nodes[moving] = first_child[nodes[moving]] + branch[branch != NO_BRANCH]
+            branches = router.route(attributes, moving, nodes[moving])
+            has_branch = branches != NO_BRANCH
+            moving, nodes = moving[has_branch], nodes.copy()
+            nodes[moving] = 1 + router.first_child[nodes[moving]] + branches[has_branch]
             yield nodes
 
     def reach(self, table: Table) -> Array:
         """Where each record stops: at a leaf, or where its value has no branch."""
-        for nodes in self.trace(table):
-            last = nodes
-        return last
+        return deque(self.trace(table), maxlen=1).pop()

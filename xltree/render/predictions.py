@@ -1,56 +1,58 @@
 """New records with the tree's predictions beside them."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.planner.evaluation.judging import class_shares
 from xltree.study import Study
-from xltree.table.numbers import is_number
 from xltree.table.others import load_like
 from xltree.table.spelling import distinct_names
-from xltree.words import number, plural
+from xltree.words import plural
 
 
-def predict_columns(study: Study, new: Any) -> tuple[dict[str, list[Any]], list[str]]:
-    """The columns of `new` as they stand, then `Predicted`, `Leaf` and a probability for each class; and notices."""
+@dataclass(frozen=True)
+class Predictions:
+    given: dict[str, list[Any]]  # the new records' columns, as they stand
+    predicted: list[Any]
+    leaves: list[str]
+    shares: dict[str, list[float]]  # by class
+    notices: list[str]
+
+    @property
+    def added(self) -> dict[str, list[Any]]:
+        probabilities = {f"P({label})": shares for label, shares in self.shares.items()}
+        return {"Predicted": self.predicted, "Leaf": self.leaves, **probabilities}
+
+    @property
+    def columns(self) -> dict[str, list[Any]]:
+        """The added columns keep their names, and any of the user's that clash are numbered."""
+        names = distinct_names([*self.added, *self.given])[len(self.added) :]
+        return dict(zip(names, self.given.values())) | self.added
+
+
+def predict_records(study: Study, new: Any) -> Predictions:
     model, tree = study.model, study.model.tree
     table, found, notices = load_like(new, model.training, study.options, labelled=False)
     nodes = tree.reach(model.recipe.apply(table))
-    added: dict[str, Any] = {
-        "Predicted": [place.prediction for place in tree.places],
-        "Leaf": [place.id for place in tree.places],
-    }
-    if labels := tree.root.table.target.labels:
-        added |= {f"P({label})": shares for label, shares in zip(labels, class_shares(tree).T.tolist())}
-    if stopped := int(np.array([bool(place.children) for place in tree.places])[nodes].sum()):
-        notices.append(
-            f"{plural(stopped, 'record')} had a value with no branch, and got the prediction of the last node reached."
-        )
-    # The added columns keep their names, and any of the user's that clash are numbered.
-    names = distinct_names([*added, *found.columns])[len(added) :]
-    cells = map(found.cells, found.columns)
-    columns = {name: np.array(own.values, object)[own.codes].tolist() for name, own in zip(names, cells)}
-    return columns | {name: np.array(values, object)[nodes].tolist() for name, values in added.items()}, notices
+    is_split = np.array([bool(place.children) for place in tree.places])
+    if stopped := int(is_split[nodes].sum()):
+        records = plural(stopped, "record")
+        notices.append(f"{records} had a value with no branch, and got the prediction of the last node reached.")
+    cells = {name: found.cells(name) for name in found.columns}
+    classes = tree.table.target.labels
+    shares = class_shares(tree).T.tolist() if classes else []
+    return Predictions(
+        given={name: _picked(column.values, column.codes) for name, column in cells.items()},
+        predicted=_picked([place.prediction for place in tree.places], nodes),
+        leaves=_picked([place.id for place in tree.places], nodes),
+        shares={label: _picked(by_node, nodes) for label, by_node in zip(classes, shares)},
+        notices=notices,
+    )
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    """With a byte-order mark, so that Excel reads it as UTF-8."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    inert = cache(_inert)
-    writer.writerow(map(inert, header))
-    writer.writerows(map(inert, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _inert(value: Any) -> Any:
-    """An apostrophe stops a spreadsheet from running text as a formula."""
-    if isinstance(value, float):
-        return number(value)
-    runs = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")) and len(value) > 1
-    return f"'{value}" if runs and not is_number(value) else value
+def _picked(values: Sequence[Any], positions: Array) -> list[Any]:
+    return list(np.array(values, object)[positions].tolist())

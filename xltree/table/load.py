@@ -110,7 +110,7 @@ def _without_identifiers(candidates: list[Column], named: _Named, has_header: bo
 def _classes_or_numbers(target: Column, options: Options) -> Column:
     """A few whole numbers are classes. Other numbers are for a regression tree."""
     name = target.name
-    if options.criterion == "variance":
+    if options.criterion and options.criterion.numeric:
         if not target.numeric:
             raise InputError(f"Variance needs a numeric target, and {name} holds labels. Use --criterion gini.")
         return target
@@ -126,7 +126,7 @@ def _classes_or_numbers(target: Column, options: Options) -> Column:
 
 
 def _needs_regression(name: str, count: int, options: Options) -> InputError:
-    if options.algorithm == "cart":
+    if options.algorithm.criterion is None:
         return InputError(
             f"The target, {name}, holds {count:,} different numbers. "
             "Predict them with --algorithm cart and no --criterion, "

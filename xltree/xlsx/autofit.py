@@ -3,11 +3,12 @@
 import math
 import re
 import unicodedata
-from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from xltree.xlsx.cells import CHART_WIDTH, REST, WARNING, Area, Cell, Sheet, Value
+from xltree.xlsx.cells import REST
+from xltree.xlsx.formulas import Value, is_warning
+from xltree.xlsx.sheet import CHART_WIDTH, Sheet
 from xltree.xlsx.theme import look
 
 _NARROWEST, _WIDEST, _PADDING = 6.5, 42.0, 1.8
@@ -40,10 +41,12 @@ def _shown(value: Value, number_format: str) -> str:
     if isinstance(value, str):
         return value
     words = "".join(re.findall('"([^"]*)"', number_format.split(";")[0]))
-    if digits := re.search(r"0(?:\.(0+))?(%|E)?", re.sub('"[^"]*"', "", number_format)):
-        kind = {"%": "%", "E": "E", None: "f"}[digits[2]]
-        return words + f"{value:{',' * (',' in number_format)}.{len(digits[1] or '')}{kind}}"
-    return words + f"{value:.10g}"
+    digits = re.search(r"0(?:\.(?P<decimals>0+))?(?P<kind>%|E)?", re.sub('"[^"]*"', "", number_format))
+    if not digits:
+        return words + f"{value:.10g}"
+    thousands = "," if "," in number_format else ""
+    decimals, kind = len(digits["decimals"] or ""), digits["kind"] or "f"
+    return words + f"{value:{thousands}.{decimals}{kind}}"
 
 
 def _needs(value: Value | None, style: str) -> float:
@@ -56,7 +59,7 @@ def _needs(value: Value | None, style: str) -> float:
 
 def fit_sheet(sheet: Sheet) -> Fit:
     """Also completes the sheet's cells: spans that run to the edge, styles that run across a row, warning colours."""
-    last = max([cell.column + max(cell.span, 1) - 1 for cell in sheet] + list(sheet.widths))
+    last = max([sheet.last_column, *sheet.widths])
     widths = _column_widths(sheet, last)
     if (short := _shortfall(sheet, widths)) > 0:
         last += 1
@@ -69,6 +72,12 @@ def fit_sheet(sheet: Sheet) -> Fit:
     pages_wide = math.ceil(total * _SMALLEST_PRINT / page_width)
     scale = min(1, page_width * pages_wide / total)
     return Fit(widths, heights, landscape, pages_wide, _page_breaks(sheet, heights, 0.95 * page_height / scale))
+
+
+def fit_like(sheet: Sheet, fit: Fit) -> Fit:
+    """For a sheet that keeps the columns and pages of another."""
+    _complete(sheet, max(fit.widths))
+    return replace(fit, heights=_row_heights(sheet, fit.widths))
 
 
 def _column_widths(sheet: Sheet, last: int) -> dict[int, float]:
@@ -95,11 +104,9 @@ def _column_widths(sheet: Sheet, last: int) -> dict[int, float]:
 
 def _folded(text: str, style: str) -> float:
     """The width of the text on two lines, broken at the best space."""
-    breaks = [at for at, char in enumerate(text[:80]) if char == " "]
-    return (
-        min(_needs(text, style), *(max(_needs(text[:at], style), _needs(text[at:], style)) for at in breaks), _WIDEST)
-        + 1
-    )
+    spaces = [position for position, char in enumerate(text[:80]) if char == " "]
+    longer_lines = [max(_needs(text[:space], style), _needs(text[space:], style)) for space in spaces]
+    return min(_needs(text, style), _WIDEST, *longer_lines) + 1
 
 
 def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
@@ -112,7 +119,7 @@ def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
 def _complete(sheet: Sheet, last: int) -> None:
     for row, style in sheet.row_styles.items():
         for column in range(1, last + 1):
-            cell = sheet.cells.get((row, column)) or sheet.put(row, column, None)
+            cell = sheet.cell(row, column)
             cell.style = f"{style} {cell.style}"
     for cell in sheet:
         if cell.span == REST:
@@ -120,17 +127,9 @@ def _complete(sheet: Sheet, last: int) -> None:
     # Programs take a merged cell's frame from its first cell or from each of them.
     for cell in [cell for cell in sheet if cell.span > 1 and "right" in look(cell.style).edges]:
         for column in range(cell.column + 1, cell.column + cell.span):
-            sheet.cells.setdefault((cell.row, column), Cell(sheet, cell.row, column)).style = cell.style
-    for area in check_areas(sheet):
-        sheet.highlight(area, f'LEFT({Cell(sheet, area.top, area.left)},1)="{WARNING}"', "warning")
-
-
-def check_areas(sheet: Sheet) -> list[Area]:
-    """For each column that has checks, the rows that they span."""
-    rows = defaultdict(list)
-    for cell in sheet.checks:
-        rows[cell.column].append(cell.row)
-    return [Area(sheet, min(own), column, max(own), column) for column, own in rows.items()]
+            sheet.cell(cell.row, column).style = cell.style
+    for area in sheet.check_areas:
+        sheet.highlight(area, is_warning(area.corner), "warning")
 
 
 def _row_heights(sheet: Sheet, widths: dict[int, float]) -> dict[int, float]:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 
 from xltree.errors import XltreeError
-from xltree.xlsx.cells import ROW, Sheet, Value
+from xltree.xlsx.cells import ROW, Strip
+from xltree.xlsx.formulas import Value
+from xltree.xlsx.sheet import Sheet
 
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
 MAX_TEXT, MAX_FORMULA, MAX_LITERAL = 32_767, 8_192, 255
@@ -63,8 +65,7 @@ def _formula_fault(formula: str) -> str | None:
 def _sheet_fault(sheet: Sheet) -> str | None:
     if not 0 < _length(sheet.name) <= 31 or re.search(r"[\[\]:*?/\\]|^'|'$", sheet.name):
         return "a name that is too long or has one of []:*?/\\"
-    rows = [row for row, _ in sheet.cells] + [strip.area.bottom for strip in sheet.strips]
-    if max(rows) > MAX_ROWS or max(cell.column + cell.span - 1 for cell in sheet) > MAX_COLUMNS:
+    if sheet.bottom > MAX_ROWS or sheet.last_column > MAX_COLUMNS:
         return f"more than {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns"
     if sum(cell.link is not None for cell in sheet) > MAX_LINKS:
         return f"more than {MAX_LINKS:,} links"
@@ -73,19 +74,18 @@ def _sheet_fault(sheet: Sheet) -> str | None:
             covered = sheet.cells.get((cell.row, cell.column + step))
             if covered and (covered.span > 1 or covered.value is not None):
                 return f"overlapping cells at {covered.address}"
-    if any("!" in _LITERAL.sub("", condition) for _, condition, _ in sheet.highlights):
+    if any("!" in _LITERAL.sub("", highlight.condition) for highlight in sheet.highlights):
         return "a conditional format that refers to another sheet"
-    if any(source.startswith('"') and _length(source) > MAX_LITERAL + 2 for _, source, _ in sheet.dropdowns):
+    lists = [dropdown.source for dropdown in sheet.dropdowns if dropdown.source.startswith('"')]
+    if any(_length(choices) > MAX_LITERAL + 2 for choices in lists):
         return f"a dropdown list of more than {MAX_LITERAL} characters"
-    for strip in sheet.strips:
-        texts = (value for value in strip.values if not isinstance(value, float) or value - value != 0)
-        faults = [
-            *map(_value_fault, texts),
-            _formula_fault(sheet.resolve(strip.formula).replace(ROW, str(strip.area.bottom))),
-        ]
-        if any(faults):
-            return next(filter(None, faults))
-    return None
+    return next(filter(None, map(_strip_fault, sheet.strips)), None)
+
+
+def _strip_fault(strip: Strip) -> str | None:
+    doubtful = (value for value in strip.values if not (isinstance(value, float) and math.isfinite(value)))
+    longest_formula = strip.head.sheet.resolve(strip.formula).replace(ROW, str(strip.area.bottom))
+    return next(filter(None, map(_value_fault, doubtful)), None) or _formula_fault(longest_formula)
 
 
 def enforce(sheets: Sequence[Sheet]) -> None:

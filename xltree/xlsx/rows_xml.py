@@ -7,7 +7,9 @@ from operator import itemgetter
 import numpy as np
 
 from xltree.xlsx.addresses import column_letters
-from xltree.xlsx.cells import ESCAPE_LIKE, ROW, Sheet, Strip, Value
+from xltree.xlsx.cells import ROW, Strip
+from xltree.xlsx.formulas import ESCAPE_LIKE, Value
+from xltree.xlsx.sheet import Sheet
 
 _CHUNK = 2_000
 
@@ -37,16 +39,17 @@ def _strip_cells(strip: Strip, style: int) -> Callable[[int, int], list[str]]:
     first = strip.area.top
 
     def cell(value: Value | None) -> str:
-        return start + _after_address(value, formula, style) if value is not None or formula else ""
+        return start + _after_address(value, formula, style) if value is not None else ""
 
     # Few distinct values are written once; many are written as they are needed, to spare memory.
     written = np.array(list(map(cell, strip.values)), object) if len(strip.values) <= 5 * _CHUNK else None
 
     def cells(top: int, end: int) -> list[str]:
         codes = strip.codes[max(top - first, 0) : max(end - first, 0)]
-        own = [cell(strip.values[code]) for code in codes.tolist()] if written is None else written[codes].tolist()
-        above = min(max(first - top, 0), end - top)
-        return [""] * above + own + [""] * (end - top - above - len(own))
+        inside = [cell(strip.values[code]) for code in codes.tolist()] if written is None else written[codes].tolist()
+        rows_above = min(max(first - top, 0), end - top)
+        rows_below = end - top - rows_above - len(inside)
+        return [""] * rows_above + inside + [""] * rows_below
 
     return cells
 
@@ -58,7 +61,7 @@ def rows_xml(sheet: Sheet, heights: Mapping[int, float], style_id: Callable[[str
         rest = _after_address(cell.value, cell.formula, style_id(cell.style))
         singles[row] += f'<c r="{column_letters(column)}{row}{rest}'
     strips = [_strip_cells(strip, style_id(strip.style)) for strip in sheet.strips]
-    bottom = max([*singles, *heights, *(strip.area.bottom for strip in sheet.strips)])
+    bottom = max([sheet.bottom, *heights])
     for top in range(1, bottom + 1, _CHUNK):
         end = min(top + _CHUNK, bottom + 1)
         rows = []

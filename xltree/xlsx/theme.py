@@ -7,7 +7,6 @@ from importlib.resources import files
 
 _THEME = tomllib.loads((files("xltree.templates") / "theme.toml").read_text("utf-8"))
 PALETTE: dict[str, str] = _THEME["palette"]
-_CLASS_COLOURS = sum(name.startswith("class") for name in PALETTE)
 
 
 @dataclass(frozen=True)
@@ -19,7 +18,7 @@ class Look:
     bold: bool = False
     italic: bool = False
     align: str = ""
-    indent: int = 0
+    indent: float = 0
     format: str = "General"
     wrap: bool = False
     shrink: bool = False
@@ -32,19 +31,29 @@ class Look:
 
 @cache
 def look(style: str, base: bool = True) -> Look:
-    """`style` is words from the theme; then, after a `|`, perhaps a number format."""
+    """`style` is words from the theme, or such as size=9; then, after a `|`, perhaps a number format."""
     words, _, number_format = style.partition("|")
     merged = dict(_THEME["base"]) if base else {}
     edges: set[str] = set()
     for word in words.split():
-        merged |= _THEME["styles"][word]
+        name, _, setting = word.partition("=")
+        if setting:
+            merged[name] = float(setting) if name in ("size", "indent") else setting
+        else:
+            merged |= _THEME["styles"][word]
         edges.update(merged.pop("edges", "").split())
     if number_format:
         merged["format"] = number_format
-    colours = {key: PALETTE[merged[key]] for key in ("colour", "fill", "edge") if key in merged}
+    colours = {key: PALETTE.get(merged[key], merged[key]) for key in ("colour", "fill", "edge") if key in merged}
     merged |= colours
     return Look(**merged, edges=frozenset(edges))
 
 
-def class_style(position: int) -> str:
-    return f"class{position % _CLASS_COLOURS}"
+def formatted(style: str, number_format: str) -> str:
+    return f"{style}|{number_format}" if number_format else style
+
+
+def overlaid(style: str, words: str, number_format: str = "") -> str:
+    """With words that win over its own, and perhaps another number format."""
+    own_words, _, own_format = style.partition("|")
+    return formatted(f"{own_words} {words}", number_format or own_format)

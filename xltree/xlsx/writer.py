@@ -1,147 +1,169 @@
-"""The one module that hands cells to openpyxl."""
+"""The one writer of workbooks.
+
+openpyxl cannot store a formula with its value. So it writes everything but the rows, and rows_xml.py streams those.
+"""
 
 import io
-from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Any, BinaryIO
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, cast
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell as StyledCell
 from openpyxl.drawing.spreadsheet_drawing import SpreadsheetDrawing
-from openpyxl.formatting.rule import Rule
-from openpyxl.packaging.custom import StringProperty
-from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
-from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.stylesheet import write_stylesheet
 from openpyxl.worksheet._writer import WorksheetWriter
-from openpyxl.worksheet.cell_range import MultiCellRange
-from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
-from openpyxl.worksheet.page import PageMargins
-from openpyxl.worksheet.pagebreak import Break
+from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
+from openpyxl.xml.constants import ARC_STYLE
+from openpyxl.xml.functions import tostring
 
-from xltree.files.seal import SealedArchive
-from xltree.xlsx.addresses import column_letters
-from xltree.xlsx.autofit import Fit, fit_sheet
-from xltree.xlsx.cells import Area, Cell, Sheet
-from xltree.xlsx.charts import native_chart
+from xltree.files.seal import PROPERTIES, seal
+from xltree.xlsx.autofit import Fit, fit_like, fit_sheet
+from xltree.xlsx.cells import Area
 from xltree.xlsx.limits import enforce
+from xltree.xlsx.pages import apply_look, set_up_page
 from xltree.xlsx.rows_xml import rows_xml
-from xltree.xlsx.theme import Look, look
+from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.theme import look
 
-
-def write_workbook(sheets: Sequence[Sheet], stream: BinaryIO, properties: Mapping[str, str] = {}) -> None:
-    fits = [fit_sheet(sheet) for sheet in sheets]
-    enforce(sheets)
-    book: Any = Workbook()
-    book.remove(book.active)
-    book.properties.creator = "xltree"
-    for name, value in properties.items():
-        book.custom_doc_props.append(StringProperty(name, value))
-    for sheet, fit in zip(sheets, fits):
-        _set_up(book.create_sheet(sheet.name), sheet, fit)
-    with SealedArchive(stream) as archive:
-        _Writer(book, archive, {sheet.name: (sheet, fit) for sheet, fit in zip(sheets, fits)}).write_data()
-        archive.seal()
+# Stands for a sheet's extent, until its rows are known.
+_EXTENT = "EXTENT"
 
 
 def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
-    write_workbook(sheets, stream := io.BytesIO())
-    return stream.getvalue()
+    return Template.of(sheets).write()
 
 
-def _set_up(page: Any, sheet: Sheet, fit: Fit) -> None:
-    for column, width in fit.widths.items():
-        page.column_dimensions[column_letters(column)].width = round(width, 2)
-    # Heights are worked out here, which spares the program measuring every row on opening.
-    page.sheet_format.customHeight = True
-    page.sheet_view.showGridLines = sheet.grid
-    if any(sheet.frozen):
-        page.freeze_panes = Cell(sheet, sheet.frozen[0] + 1, sheet.frozen[1] + 1).address
-    merges = (Area(sheet, c.row, c.column, c.row, c.column + c.span - 1).address() for c in sheet if c.span > 1)
-    page.merged_cells = MultiCellRange(" ".join(merges))
-    for area, condition, style in sheet.highlights:
-        appearance = look(style, base=False)
-        font = Font(bold=appearance.bold or None, color=_colour(appearance.colour)) if appearance.colour else None
-        fill = PatternFill(bgColor=_colour(appearance.fill)) if appearance.fill else None
-        border = _border(appearance) if appearance.edges else None
-        rule = Rule("expression", formula=[condition], dxf=DifferentialStyle(font=font, fill=fill, border=border))
-        page.conditional_formatting.add(area.address(), rule)
-    for area, source, otherwise in sheet.dropdowns:
-        dropdown = DataValidation(
-            "list", source, allow_blank=True, showErrorMessage=bool(otherwise), sqref=area.address()
+class _Page(NamedTuple):
+    sheet: Sheet
+    fit: Fit
+    part: str  # its name in the archive
+    top: bytes  # its XML before the rows
+    tail: bytes
+
+
+@dataclass(eq=False)
+class Template:
+    """A workbook with all but its rows written, so that many that differ only in their cells come quickly."""
+
+    book: Any
+    pages: dict[str, _Page]
+    other_parts: dict[str, bytes]
+    _style_ids: dict[str, int] = field(default_factory=dict)
+    _styles_written: int = 0
+    _rows_written: dict[str, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sheets: Sequence[Sheet]) -> "Template":
+        fits = [fit_sheet(sheet) for sheet in sheets]
+        enforce(sheets)
+        book: Any = Workbook()
+        book.remove(book.active)
+        book.properties.creator = "xltree"
+        for sheet, fit in zip(sheets, fits):
+            set_up_page(book.create_sheet(sheet.name), sheet, fit)
+        writer = _WriterWithoutRows(book, dict(zip(book.worksheets, zip(sheets, fits))))
+        writer.write_data()
+        return cls(book, writer.pages, writer.parts)
+
+    def write(self) -> bytes:
+        return self._zipped({page.part: self._xml(page) for page in self.pages.values()})
+
+    def write_with(self, refilled: Sequence[Sheet], replaced: Sequence[Sheet] = ()) -> bytes:
+        """Each sheet takes the place of its namesake.
+
+        A `refilled` one brings only its cells. A `replaced` one is set up afresh, and may have no chart.
+        """
+        pages = {}
+        for sheet in refilled:
+            page = self.pages[sheet.name]
+            pages[sheet.name] = page._replace(sheet=sheet, fit=fit_like(sheet, page.fit))
+        for sheet in replaced:
+            fit, worksheet = fit_sheet(sheet), Worksheet(self.book)
+            set_up_page(worksheet, sheet, fit)
+            pages[sheet.name] = _page(worksheet, sheet, fit, self.pages[sheet.name].part)
+        enforce([*refilled, *replaced])
+        return self._zipped(
+            {
+                page.part: self._xml(pages[name]) if name in pages else [self._unchanged_xml(page)]
+                for name, page in self.pages.items()
+            }
         )
-        dropdown.errorStyle = "warning" if otherwise == "warning" else "stop"
-        dropdown.error = "That is not in the list. Pick a value with the arrow beside the cell."
-        page.add_data_validation(dropdown)
-    for chart in sheet.charts:
-        page.add_chart(native_chart(chart), chart.corner.address)
-    page.page_setup.orientation = "landscape" if fit.landscape else "portrait"
-    page.sheet_properties.pageSetUpPr.fitToPage = True
-    page.page_setup.fitToWidth, page.page_setup.fitToHeight = fit.pages_wide, 0
-    page.page_margins = PageMargins(0.5, 0.5, 0.55, 0.65, 0.3, 0.3)
-    page.oddFooter.center.text = "&A, page &P"
-    if sheet.strips:
-        page.print_title_rows = f"{sheet.strips[0].head.row}:{sheet.strips[0].head.row}"
-    for row in fit.breaks:
-        page.row_breaks.append(Break(row))
+
+    def _zipped(self, sheets: dict[str, Iterable[bytes]]) -> bytes:
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, chunks in sheets.items():
+                with archive.open(name, "w") as part:
+                    for chunk in chunks:
+                        part.write(chunk)
+            # Only now are all the styles known.
+            if self._styles_written < len(self._style_ids):
+                self.other_parts[ARC_STYLE] = tostring(write_stylesheet(self.book))
+                self._styles_written = len(self._style_ids)
+            for name, content in self.other_parts.items():
+                if name != PROPERTIES:
+                    archive.writestr(name, content)
+            seal(archive, self.other_parts[PROPERTIES])
+        return stream.getvalue()
+
+    def _xml(self, page: _Page) -> Iterator[bytes]:
+        extent = Area(page.sheet, 1, 1, page.sheet.bottom, max(page.fit.widths)).address()
+        yield page.top.replace(_EXTENT.encode(), extent.encode(), 1) + b"<sheetData>"
+        for rows in rows_xml(page.sheet, page.fit.heights, self._style_id):
+            yield rows.encode()
+        yield b"</sheetData>" + page.tail
+
+    def _unchanged_xml(self, page: _Page) -> bytes:
+        if page.part not in self._rows_written:
+            self._rows_written[page.part] = b"".join(self._xml(page))
+        return self._rows_written[page.part]
+
+    def _style_id(self, style: str) -> int:
+        if style not in self._style_ids:
+            cell = StyledCell(self.book.active, 1, 1)
+            apply_look(cell, look(style))
+            self._style_ids[style] = cell.style_id
+        return self._style_ids[style]
 
 
-def _colour(code: str) -> str:
-    return "FF" + code
+def _page(worksheet: Any, sheet: Sheet, fit: Fit, part: str) -> _Page:
+    """Lets openpyxl write the sheet without cells, and cuts its XML where the rows belong."""
+    worksheet.calculate_dimension = lambda: _EXTENT
+    writer: Any = WorksheetWriter(worksheet, io.BytesIO())
+    worksheet._hyperlinks = [
+        Hyperlink(cell.address, f"{cell.link.sheet.quoted}!{cell.link.address}") for cell in sheet if cell.link
+    ]
+    writer.write_top()
+    writer.write_tail()
+    worksheet._rels = writer._rels
+    top, end_of_columns, tail = writer.read().partition(b"</cols>")
+    return _Page(sheet, fit, part, top + end_of_columns, tail)
 
 
-def _border(appearance: Look) -> Border:
-    sides: dict[str, Any] = {edge: Side("thin", _colour(appearance.edge)) for edge in appearance.edges}
-    return Border(**sides)
+class _Parts(dict[str, bytes]):
+    """As much of a zip archive as openpyxl writes to."""
+
+    def writestr(self, name: str, content: str | bytes) -> None:
+        self[name] = content.encode() if isinstance(content, str) else content
+
+    def namelist(self) -> list[str]:
+        return list(self)
 
 
-def apply_look(cell: Any, appearance: Look) -> None:
-    colour = _colour(appearance.colour)
-    cell.font = Font(appearance.font, appearance.size, appearance.bold, appearance.italic, color=colour, family=2)
-    if appearance.fill:
-        cell.fill = PatternFill("solid", _colour(appearance.fill))
-    cell.border = _border(appearance)
-    cell.alignment = Alignment(
-        appearance.align or None,
-        "center",
-        wrap_text=appearance.wrap,
-        indent=appearance.indent,
-        shrink_to_fit=appearance.shrink or None,
-    )
-    cell.number_format = appearance.format
-
-
-class _Writer(ExcelWriter):
-    """Lets openpyxl write each sheet without cells, and streams the rows into the gap."""
-
-    def __init__(self, book: Any, archive: SealedArchive, sheets: Mapping[str, tuple[Sheet, Fit]]) -> None:
-        super().__init__(book, archive)
-        self.archive, self.sheets = archive, sheets
+class _WriterWithoutRows(ExcelWriter):
+    def __init__(self, book: Any, described: dict[Any, tuple[Sheet, Fit]]) -> None:
+        self.parts = _Parts()
+        super().__init__(book, cast(Any, self.parts))
+        self.described = described
+        self.pages: dict[str, _Page] = {}
 
     def write_worksheet(self, ws: Any) -> None:
-        sheet, fit = self.sheets[ws.title]
-
-        @cache
-        def style_id(style: str) -> int:
-            apply_look(cell := StyledCell(ws, 1, 1), look(style))
-            return cell.style_id
-
-        bottom = max([row for row, _ in sheet.cells] + [strip.area.bottom for strip in sheet.strips])
-        ws.calculate_dimension = Area(sheet, 1, 1, bottom, max(fit.widths)).address
+        sheet, fit = self.described[ws]
         ws._drawing = SpreadsheetDrawing()
         ws._drawing.charts = ws._charts
-        frame: Any = WorksheetWriter(ws, io.BytesIO())
-        ws._hyperlinks = [
-            Hyperlink(cell.address, f"{cell.link.sheet.quoted}!{cell.link.address}") for cell in sheet if cell.link
-        ]
-        frame.write_top()
-        frame.write_tail()
-        top, mark, tail = frame.read().partition(b"</cols>")
-        ws._rels = frame._rels
-        with self.archive.open(ws.path[1:], "w") as part:
-            part.write(top + mark + b"<sheetData>")
-            for rows in rows_xml(sheet, fit.heights, style_id):
-                part.write(rows.encode())
-            part.write(b"</sheetData>" + tail)
+        self.pages[sheet.name] = _page(ws, sheet, fit, ws.path.removeprefix("/"))
         self.manifest.append(ws)

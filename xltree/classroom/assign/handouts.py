@@ -1,128 +1,142 @@
-"""Turns the laid-out key into the key as handed to the instructor, and then into the student's worksheet."""
+"""Turns the laid-out key into the key as handed to the instructor, and into the student's worksheet."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
-from xltree.classroom.assign.answer_key import NAMING, SCRATCH, AnswerKey, Slot
-from xltree.classroom.assign.holdout import add_test
+from xltree.classroom.assign.answer_key import AnswerKey, lay_out_key, spare_position
+from xltree.classroom.assign.practice import add_practice_marks
+from xltree.classroom.assign.slots import Aid, Slot
 from xltree.classroom.assignment import Assignment, Student
-from xltree.classroom.form import STEPS, Form
-from xltree.xlsx.cells import Cell, Content, Formula, Sheet, literal
-from xltree.xlsx.writer import workbook_bytes
-
-KEY_MARK = "Answer key: "
-
-_HINTS = {
-    "counts": "count this row's records again",
-    "impurities": "check the shares, and any logarithm's base",
-    "scores": "weight each row by its records",
-    "splits": "compare the scores again",
-    "leaves": "is the branch pure, and which class leads?",
-    "predictions": "follow the record from the root",
-    "confusion": "actual classes are rows",
-}
+from xltree.classroom.exercise import Position
+from xltree.classroom.form import KEY_MARK, Form
+from xltree.classroom.steps import Step
+from xltree.xlsx.cells import Cell
+from xltree.xlsx.formulas import cells_read
+from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.writer import Template
 
 
-def _laid_out(assignment: Assignment, student: Student, code: str) -> tuple[AnswerKey, list[Slot]]:
-    """The key's cells, and the slots among them that are the student's to fill."""
-    key = AnswerKey(assignment, student, code)
-    if assignment.test:
-        add_test(key, assignment.test)
-    open_steps = {*assignment.points, NAMING, *([SCRATCH] if "splits" in assignment.points else [])}
-    theirs = [slot for slot in key.slots if slot.step in open_steps and not slot.example]
-    for slot in theirs:
-        if slot.step != SCRATCH:
-            slot.cell.style = f"input {slot.cell.style}"
-    return key, theirs
+@dataclass(eq=False)
+class Handouts:
+    """All of an assignment's workbooks have one shape, so only the first of each kind is written in full."""
+
+    assignment: Assignment
+
+    @property
+    def form(self) -> Form:
+        return self._blank[1]
+
+    def blank(self) -> bytes:
+        """Nobody's worksheet."""
+        return self._blank[0].write()
+
+    def key_and_worksheet(self, student: Student) -> tuple[bytes, bytes]:
+        key = self._lay_out(student)
+        title = key.front.title.stored
+        key.front.title.set(f"{KEY_MARK}{title}")
+        self._tidy_key(key)
+        key_bytes = self._key_template.write_with(key.sheets)
+
+        if self.assignment.options.practice or any(map(self._is_shown, key.slots)):
+            return key_bytes, self._blank[0].write_with(self._emptied(self._lay_out(student)))
+        # Nothing on the Level sheets is the student's own.
+        key.front.title.set(title)
+        _clear_members(key)
+        return key_bytes, self._blank[0].write_with([key.front.sheet, key.data])
+
+    @cached_property
+    def _spare(self) -> Position:
+        return spare_position(self.assignment)
+
+    @cached_property
+    def _nobody(self) -> Student:
+        table = self.assignment.table
+        return Student("-", "", "-", table.take(self._spare.problem.all_rows[: self.assignment.sizes[-1]]))
+
+    @cached_property
+    def _blank(self) -> tuple[Template, Form]:
+        key = self._lay_out(self._nobody)
+        sheets = self._emptied(key)
+        self._complete_form(key)
+        return Template.of(sheets), key.form
+
+    @cached_property
+    def _key_template(self) -> Template:
+        """With every block's cells still filled, so that its columns are wide enough for anyone's."""
+        return Template.of(self._lay_out(self._nobody).sheets)
+
+    def _lay_out(self, student: Student) -> AnswerKey:
+        key = lay_out_key(self.assignment, student, self._spare)
+        for slot in key.slots:
+            if self._is_open(slot) and slot.step is not Aid.SCRATCH:
+                slot.cell.style = f"input {slot.cell.style}"
+        return key
+
+    def _is_open(self, slot: Slot) -> bool:
+        """Whether it is the student's to fill."""
+        if slot.use.example:
+            return False
+        if slot.step is Aid.SCRATCH:
+            return Step.SPLITS in self.assignment.points
+        return slot.step is Aid.NAMING or slot.step in self.assignment.points
+
+    @cached_property
+    def _given_steps(self) -> list[Step]:
+        """Those before the first that is asked."""
+        steps = list(Step)
+        first_asked = next(step for step in self.assignment.points if step is not Step.THRESHOLDS)
+        return steps[: steps.index(first_asked)]
+
+    def _is_shown(self, slot: Slot) -> bool:
+        """Whether its result may be stored in the worksheet."""
+        return slot.use.example or (slot.use.public and slot.step in self._given_steps)
+
+    def _tidy_key(self, key: AnswerKey) -> None:
+        """Empty what this student's solution does not need, and whatever reads that."""
+        for slot in key.slots:
+            if slot.step is Step.SPLITS and self._is_open(slot):
+                slot.cell.set(slot.cell.value)  # picked from its dropdown, as the student will
+        emptied = {(slot.cell.sheet, slot.cell.set(None).address) for slot in key.slots if not slot.use.needed}
+        slotted = {slot.cell for slot in key.slots}
+        for sheet in key.working:
+            for cell in sheet:
+                if (
+                    cell.formula
+                    and cell not in slotted
+                    and any((sheet, read) in emptied for read in cells_read(cell.formula))
+                ):
+                    cell.set(None)
+
+    def _emptied(self, key: AnswerKey) -> list[Sheet]:
+        """The worksheet's sheets."""
+        open_slots = [slot for slot in key.slots if self._is_open(slot)]
+        solutions = add_practice_marks(key, open_slots) if self.assignment.options.practice else []
+        # Unasked, a leaf's class or a prediction could only be given as it stands in the key.
+        telling = [slot for slot in key.slots if slot.step in (Step.LEAVES, Step.PREDICTIONS)]
+        for slot in open_slots + telling:
+            slot.cell.set(None)
+        shown = self._shown_cells(key)
+        for sheet in key.working:
+            for cell in sheet:
+                if cell.formula and cell not in shown and cells_read(cell.formula):
+                    cell.value = None  # a stored result could give an answer away; the program works it out on opening
+        _clear_members(key)
+        return key.sheets + solutions
+
+    def _shown_cells(self, key: AnswerKey) -> set[Cell]:
+        return {slot.cell for slot in key.slots if self._is_shown(slot)}
+
+    def _complete_form(self, key: AnswerKey) -> None:
+        for slot in key.slots:
+            if isinstance(slot.step, Step) and self._is_open(slot):
+                key.form.asked.setdefault(slot.cell.sheet.name, {})[slot.cell.address] = slot.step
+        shown = self._shown_cells(key)
+        for sheet in key.working:
+            texts = (cell for cell in sheet if isinstance(cell.value, str) and not cell.formula and cell not in shown)
+            key.form.landmarks[sheet.name] = {cell.address: str(cell.value) for cell in texts}
 
 
-def filled_key(assignment: Assignment, student: Student, code: str) -> bytes:
-    key, theirs = _laid_out(assignment, student, code)
-    for slot in theirs:
-        if slot.step == "splits":
-            slot.cell.set(slot.cell.value)  # picked from its dropdown, as the student will
-    key.front.title.value = KEY_MARK + str(key.front.title.value)
-    spare = {slot.cell for slot in key.slots if not slot.needed}
-    _empty_with_dependents(key.sheets, spare, keeping={slot.cell for slot in key.slots if slot.needed})
-    return workbook_bytes(key.sheets)
-
-
-def blank_worksheet(assignment: Assignment, student: Student, code: str) -> tuple[bytes, Form]:
-    key, theirs = _laid_out(assignment, student, code)
-    checks = _practice_marks(key, theirs) if assignment.options.practice else []
-    first_asked = min(list(STEPS).index(step) for step in assignment.points if step != "thresholds")
-    given = list(STEPS)[:first_asked]
-    shown = {slot.cell for slot in key.slots if slot.example or (slot.public and slot.step in given)}
-    # Unasked, a leaf's class or a prediction could only be given as it stands in the key.
-    telling = {slot.cell for slot in key.slots if slot.step in ("leaves", "predictions")}
-    for cell in {slot.cell for slot in theirs} | telling:
-        cell.set(None)
-    for cell, _ in _formulas(key.sheets, keeping=shown):
-        cell.value = None  # a stored result could give an answer away; the program works it out on opening
+def _clear_members(key: AnswerKey) -> None:
+    """No block is named yet."""
     for member in key.members:
-        member.codes = member.codes * 0
-    for slot in theirs:
-        if slot.step in STEPS:
-            key.form.asked.setdefault(slot.cell.sheet.name, {})[slot.cell.address] = slot.step
-    for sheet in key.sheets[2:]:
-        texts = (cell for cell in sheet if isinstance(cell.value, str) and not cell.formula and cell not in shown)
-        key.form.landmarks[sheet.name] = {cell.address: str(cell.value) for cell in texts}
-    return workbook_bytes(key.sheets + checks), key.form
-
-
-def _formulas(sheets: list[Sheet], keeping: set[Cell]) -> Iterator[tuple[Cell, list[str]]]:
-    """Each formula that reads cells, with their addresses."""
-    for sheet in sheets:
-        for cell in sheet:
-            if cell.formula and cell not in keeping and (read := _cells_read(cell.formula)):
-                yield cell, read
-
-
-def _empty_with_dependents(sheets: list[Sheet], emptied: set[Cell], keeping: set[Cell]) -> None:
-    for cell in emptied:
-        cell.set(None)
-    gone = {(cell.sheet.name, cell.address) for cell in emptied}
-    for cell, read in _formulas(sheets, keeping):
-        if any((cell.sheet.name, address) in gone for address in read):
-            gone.add((cell.sheet.name, cell.address))
-            cell.set(None)
-
-
-def _cells_read(formula: str) -> list[str]:
-    return re.findall(r"\b[A-Z]{1,3}\d+\b", re.sub(r'"[^"]*"|\$', "", formula))
-
-
-def _practice_marks(key: AnswerKey, theirs: list[Slot]) -> list[Sheet]:
-    """A copy of each sheet that works out the named node by the key's formulas, and a mark beside each row."""
-    copies: dict[Sheet, Sheet] = {}
-    rows: defaultdict[tuple[Sheet, int], list[Slot]] = defaultdict(list)
-    for slot in theirs:
-        if slot.step in _HINTS:
-            rows[slot.cell.sheet, slot.cell.row].append(slot)
-    own_choice = {slot.cell for slot in key.slots if slot.step in (NAMING, "thresholds")}
-    for sheet in key.sheets[2:]:
-        copy = copies[sheet] = Sheet(f"Solution, {sheet.name}", row_styles=dict(sheet.row_styles), row=sheet.row)
-        for cell in sheet:
-            twin = copy.put(cell.row, cell.column, cell.value, cell.style.removeprefix("input "), cell.span)
-            twin.formula = copy.resolve(f'IF({cell}="","",{cell})') if cell in own_choice else cell.formula
-            if twin.formula and _cells_read(twin.formula):
-                twin.value = None
-    columns = {sheet: 1 + max(cell.column + max(cell.span, 1) - 1 for cell in sheet) for sheet in copies}
-    for (sheet, row), slots in rows.items():
-        formula = '"✓"'
-        for slot in sorted(slots, key=lambda own: -own.cell.column):
-            cell, right = slot.cell, copies[sheet].cells[row, slot.cell.column]
-            differs = f"IF(ISNUMBER({cell})*ISNUMBER({right}),ABS({cell}-{right})>0.005,{cell}<>{right})"
-            formula = (
-                f'IF(IF({cell}="",FALSE,IFERROR({differs},TRUE)),'
-                f"{literal(f'✗ {cell.address}: {_HINTS[slot.step]}')},{formula})"
-            )
-        filled = f"COUNTA({','.join(format(slot.cell) for slot in slots)})"
-        content: Content = Formula(f'IF({filled}=0,"",{formula})', "")
-        mark = sheet.put(row, columns[sheet], content, "check indent")
-        sheet.widths[mark.column] = 46
-    for sheet, column in columns.items():
-        first = Cell(sheet, 1, column)
-        sheet.highlight(first.to(Cell(sheet, sheet.row, column)), f'LEFT({first},1)="✗"', "crossed")
-    return list(copies.values())
+        member.values = [0 if value == 1 else value for value in member.values]

@@ -1,62 +1,85 @@
-"""grades.xlsx: a row a student, and where the class lost its points."""
+"""grades.csv and grades.xlsx: a row a student, and where the class lost its points."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from xltree.classroom.grade.follow_through import Mark
-from xltree.xlsx.cells import Cell, Formula, Sheet, across
+from xltree.classroom.assignment import Assignment
+from xltree.classroom.grade.results import Result
+from xltree.classroom.grade.statuses import Status
+from xltree.classroom.steps import Step
+from xltree.table.spelling import tidy
+from xltree.words import shorten
+from xltree.xlsx.cells import REST, Area, Cell, across
+from xltree.xlsx.formulas import Formula
+from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.theme import formatted
 from xltree.xlsx.writer import workbook_bytes
 
-_MOST_MISTAKES = 15
+_MOST_MISTAKES, _LONGEST_NOTE = 15, 5_000
 
 
-def write_gradebook(
-    rows: Sequence[Mapping[str, Any]], points: Mapping[str, float], marks: Sequence[Sequence[Mark]]
-) -> bytes:
-    grades = Sheet("Grades", frozen=(1, 1))
-    grades.headings(list(rows[0]))
-    columns: dict[str, list[Cell]] = {name: [] for name in rows[0]}
-    for row in rows:
-        line = grades.line("rule")
-        for name, value in row.items():
-            columns[name].append(
-                line.add(value if value != "" else None, "left|0.00" if name in (*points, "score") else "left")
-            )
-        if row["score"] is not None:
-            # So that a step adjusted here carries into the score.
-            columns["score"][-1].set(
-                Formula(f"ROUND(SUM({across([columns[step][-1] for step in points])}),2)", row["score"])
-            )
-    status = columns["status"]
-    grades.highlight(across(status), f'{status[0]}<>"graded"', "crossed")
-    steps = Sheet("Steps")
+def grade_row(assignment: Assignment, result: Result) -> dict[str, Any]:
+    """The keys are the CSV's headings."""
+    score = result.score if result.status is Status.GRADED else None
+    return {
+        "id": result.id,
+        "name": result.name,
+        "score": score.total if score else None,
+        "max_score": assignment.max_score,
+        "status": result.status.value,
+        **{step.value: score.points[step] if score else None for step in assignment.points},
+        "typed": result.typed if score else None,
+        "file": tidy(result.file),
+        "notes": shorten(tidy(" ".join(result.notes)), _LONGEST_NOTE),
+        "review": shorten(tidy(" ".join(result.review)), _LONGEST_NOTE),
+    }
+
+
+def write_gradebook(assignment: Assignment, results: Sequence[Result]) -> bytes:
+    grades, steps = Sheet("Grades", frozen=(1, 1)), Sheet("Steps")
+    step_columns = _write_grades(grades, assignment, [grade_row(assignment, result) for result in results])
+    scores = [result.score for result in results if result.score and result.status is Status.GRADED]
     steps.open("Where the class lost points", "Among the worksheets that were graded, the most missed step first.")
     steps.skip()
     steps.headings(["Step"], ["Points", "Class mean", "Missed"])
-    earned = {step: [row[step] for row in rows if row[step] is not None] for step in points}
-    means = {step: sum(own) / len(own) for step, own in earned.items() if own and points[step]}
-    for step in sorted(means, key=lambda own: means[own] / points[own]):
+    worth = {step: points for step, points in assignment.points.items() if points and scores}
+    means = {step: sum(score.points[step] for score in scores) / len(scores) for step in worth}
+    for step in sorted(worth, key=lambda step: means[step] / worth[step]):
         line = steps.line()
-        line.add(step)
-        worth, mean = (
-            line.add(points[step]),
-            line.add(Formula(f"AVERAGE({across(columns[step]):$})", means[step]), "decimal"),
-        )
-        line.add(Formula(f"1-{mean}/{worth}", 1 - means[step] / points[step]), "percent")
+        line.add(step.value)
+        points = line.add(worth[step])
+        mean = line.add(Formula(f"AVERAGE({step_columns[step]:$})", means[step]), "decimal")
+        line.add(Formula(f"1-{mean}/{points}", 1 - means[step] / worth[step]), "percent")
+
     steps.block("The commonest mistakes")
     steps.headings(["Step"], ["Students"])
-    named = (
-        {
-            (mark.step, mark.advice if "Your own" not in mark.advice else "Another slip.")
-            for mark in own
-            if not mark.right
-        }
-        for own in marks
-    )
-    for (step, advice), students in Counter(pair for own in named for pair in sorted(own)).most_common(_MOST_MISTAKES):
+    made = Counter(loss.mistake for score in scores for loss in score.losses)
+    first_step = {loss.mistake: loss.marks[0].step for score in scores for loss in score.losses}
+    for mistake, students in made.most_common(_MOST_MISTAKES):
         line = steps.line()
-        line.add(step)
+        line.add(first_step[mistake].value)
         line.add(students, "count")
-        line.add(advice, "indent spill")
+        line.add(mistake.advice, "indent sentence", REST)
     return workbook_bytes([grades, steps])
+
+
+def _write_grades(sheet: Sheet, assignment: Assignment, rows: Sequence[dict[str, Any]]) -> dict[Step, Area]:
+    """Gives each step's column."""
+    sheet.headings(list(rows[0]))
+    columns: dict[str, list[Cell]] = {key: [] for key in rows[0]}
+    for row in rows:
+        line = sheet.line("rule")
+        for key, value in row.items():
+            is_points = key == "score" or key in assignment.points
+            columns[key].append(
+                line.add(None if value == "" else value, formatted("left", "0.00" if is_points else ""))
+            )
+        if row["score"] is not None:
+            # So that a step adjusted here carries into the score.
+            points = across([columns[step][-1] for step in assignment.points])
+            columns["score"][-1].set_formula(f"ROUND(SUM({points}),2)")
+    statuses, reviews = across(columns["status"]), across(columns["review"])
+    sheet.highlight(statuses, f'{statuses.corner}<>"{Status.GRADED}"', "crossed")
+    sheet.highlight(reviews, f'{reviews.corner}<>""', "winner")
+    return {step: across(columns[step]) for step in assignment.points}

@@ -1,244 +1,179 @@
-"""Marks one submission. A step is right if it is true, or if it follows from the student's own earlier numbers."""
+"""Marks a paper, along the tree that the student chose to grow.
 
-import re
-from collections import defaultdict
+Which nodes need a block follows from the student's choices and the true counts, never from their own counts. So a
+wrong choice costs once, and no count, however doctored, excuses a block.
+"""
+
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from xltree.classroom.assign import holdout
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.exercise import Exercise, Position, Turn
-from xltree.classroom.form import SPLIT_AGAIN, Block
-from xltree.classroom.grade.follow_through import Calculator, Checker, Mark, Worked, number_in, same_label
-from xltree.classroom.grade.submissions import Submission
-from xltree.planner.grow import stop_before_search
-from xltree.planner.tree import Tally
-from xltree.table.model import Table
-from xltree.xlsx.cells import Value
+from xltree.classroom.form import Block, Naming
+from xltree.classroom.grade.calculations import Calculations
+from xltree.classroom.grade.choices import Choices
+from xltree.classroom.grade.entries import number_in, position_of
+from xltree.classroom.grade.marks import Mark, Marker
+from xltree.classroom.grade.papers import Paper
+from xltree.classroom.grade.predictions import Branch, Grown, mark_test
+from xltree.classroom.steps import Step
+from xltree.planner.conditions import ALL_RECORDS, AND
+from xltree.planner.splits import MISSING_APART
+from xltree.planner.tally import Tally
 
-_Key = tuple[tuple[int, int], ...]
-
-
-@dataclass(frozen=True, eq=False)
-class _Grown:
-    """The tree as the student grew it. A branch is a deeper node or a prediction."""
-
-    position: Position
-    question: int
-    threshold: float | None
-    branches: list["_Grown | Value"]
+# The same node can be named by its conditions in any order.
+NodeKey = tuple[tuple[int, int], ...]
 
 
-def _key(path: Sequence[Turn]) -> _Key:
-    """The same node can be named by its conditions in any order."""
+def node_key(path: Sequence[Turn]) -> NodeKey:
     return tuple(sorted((turn.question, turn.branch) for turn in path))
 
 
-class Marking:
-    def __init__(self, assignment: Assignment, exercise: Exercise, submission: Submission) -> None:
-        self.assignment, self.exercise, self.submission, self.form = assignment, exercise, submission, assignment.form
-        self.marks: list[Mark] = []
-        self.remarks: list[str] = []
-        self._named: dict[_Key, tuple[Block, list[Turn]]] = {}
-        self._unnamed: list[Block] = []
-        for block in self.form.blocks:
-            turns = [self._turn(block.sheet, *addresses) for addresses in block.naming]
+@dataclass(frozen=True)
+class NamedBlock:
+    block: Block
+    path: list[Turn]
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    marks: list[Mark]
+    remarks: list[str]
+    named: dict[NodeKey, NamedBlock]  # every block that names a node
+    needless: list[NamedBlock]  # those of them whose node is not split
+
+
+def mark_paper(assignment: Assignment, exercise: Exercise, paper: Paper) -> Marked:
+    walk = _Walk(assignment, paper)
+    walk.read_names()
+    named = dict(walk.waiting)
+    grown = walk.mark_node(exercise.root, counted_above=None)
+    if assignment.test:
+        walk.marks += mark_test(assignment, exercise, paper, grown)
+    for block in walk.unnamed:
+        walk.remarks.append(f"The block at {_place(block)} does not name a node of its own, so it was not marked.")
+    for needless in walk.waiting.values():
+        place = _place(needless.block)
+        walk.remarks.append(f"The block at {place} names a node that is not split in this tree, so it was not marked.")
+    return Marked(walk.marks, walk.remarks, named, list(walk.waiting.values()))
+
+
+def _place(block: Block) -> str:
+    return f"{block.sheet}!{block.naming[0].question}"
+
+
+@dataclass(eq=False)
+class _Walk:
+    assignment: Assignment
+    paper: Paper
+    marks: list[Mark] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    waiting: dict[NodeKey, NamedBlock] = field(default_factory=dict)  # named, and not yet reached
+    unnamed: list[Block] = field(default_factory=list)  # worked, but naming no node of its own
+
+    def read_names(self) -> None:
+        for block in self.assignment.form.blocks:
+            turns = [self._turn(block, naming) for naming in block.naming]
             path = [turn for turn in turns if turn]
-            if len(path) == len(turns) and _key(path) not in self._named:
-                self._named[_key(path)] = block, path
-                self._remark_on_thresholds(block, path)
-            elif any(number_in(self._value(block.sheet, own)) for own in block.before.sources):
-                self._unnamed.append(block)
-        grown = self._node(exercise.root)
-        for block in self._unnamed:
-            self._remark(block, 0, "does not name a node of its own, so it was not marked")
-        for block, _ in self._named.values():
-            self._remark(block, 0, "names a node that is not split in this tree, so it was not marked")
-        if assignment.test:
-            self._test(assignment.test, grown)
+            if len(path) == len(turns) and node_key(path) not in self.waiting:
+                self.waiting[node_key(path)] = NamedBlock(block, path)
+            elif any(self._node_counts(block)):
+                self.unnamed.append(block)
 
-    def _remark(self, block: Block, turn: int, fault: str) -> None:
-        self.remarks.append(f"The block at {block.sheet}!{block.naming[turn][0]} {fault}.")
+    def mark_node(self, position: Position, counted_above: Tally | None) -> Grown:
+        form, level = self.assignment.form, len(position.path) + 1
+        found = self._block_for(position)
+        # With no block, any of its level serves to list what is not done.
+        block = found or next(block for block in form.blocks if block.level == level)
+        asked, name = form.asked.get(block.sheet, {}), self._describe(position)
+        marker = Marker(self.paper[block.sheet], asked, block.sheet, level, name, found is not None, self.marks)
+        worked = Calculations(self.assignment, position, marker).mark(block, counted_above)
+        choices = Choices(self.assignment, position, block, marker, worked)
+        choices.mark_thresholds()
+        choices.mark_split()
 
-    def _remark_on_thresholds(self, block: Block, path: list[Turn]) -> None:
-        for at, turn in enumerate(path):
-            if self.assignment.questions[turn.question].numeric and turn.threshold is None and turn.branch < 2:
-                self._remark(block, at, f"has no threshold in {block.naming[at][2]}, so its column on Data is wrong")
+        with_leaves, question = self._questions_followed(choices)
+        leaves = choices.mark_leaves(with_leaves)
+        scored, branches = worked.questions.get(question), []
+        for number, child in enumerate(position.children(question, worked.thresholds.get(question))):
+            child = self._as_named(child)
+            is_named = node_key(child.path) in self.waiting
+            leaf = leaves[number] if question == with_leaves else None
+            deeper = None if child.stop else self.mark_node(child, scored.tallies[number] if scored else None)
+            outcomes = choices.outcomes(child.tally) if child.stop else []
+            if leaf is not None and not (deeper and is_named):
+                branches.append(Branch([leaf, *outcomes]))
+            else:
+                branches.append(Branch(outcomes, deeper))
+        is_chosen = found is not None and (choices.picked is not None or any(leaf is not None for leaf in leaves))
+        is_given = not {Step.SPLITS, Step.LEAVES} & self.assignment.points.keys()
+        split = position.split(question, worked.thresholds.get(question))
+        return Grown(split, branches, choices.outcomes(position.tally), is_chosen or is_given)
+
+    def _turn(self, block: Block, naming: Naming) -> Turn | None:
+        values, questions = self.paper[block.sheet].values, self.assignment.questions
+        question = position_of(values.get(naming.question), (listed.shown for listed in questions))
+        if question is None:
+            return None
+        branch = position_of(values.get(naming.answer), self.assignment.form.answers[question])
+        if branch is None:
+            return None
+        threshold = number_in(values.get(naming.threshold))
+        if questions[question].has_box and threshold is None and branch != MISSING_APART:
+            place = f"{block.sheet}!{naming.threshold}"
+            self.remarks.append(
+                f"The block at {_place(block)} has no threshold in {place}, so its column on Data is wrong."
+            )
+        return Turn(question, branch, threshold)
+
+    def _node_counts(self, block: Block) -> list[float | None]:
+        sources = block.before.sources[:1] if self.assignment.table.target.numeric else block.before.sources
+        return [number_in(self.paper[block.sheet].values.get(address)) for address in sources]
 
     def _block_for(self, position: Position) -> Block | None:
         """The block that names this node, or else one that has its counts but was left unnamed."""
-        if named := self._named.pop(_key(position.path), None):
-            return named[0]
-        counts = position.tally.counts or (position.tally.records,)
-        for block in self._unnamed:
-            typed = (number_in(self._value(block.sheet, own)) for own in block.before.sources)
-            if len(block.naming) == len(position.path) and all(own == n for own, n in zip(typed, counts)):
-                self._unnamed.remove(block)
+        if named := self.waiting.pop(node_key(position.path), None):
+            return named.block
+        counts = list(position.tally.counts or [position.tally.records])
+        for block in self.unnamed:
+            if len(block.naming) == len(position.path) and self._node_counts(block) == counts:
+                self.unnamed.remove(block)
                 return block
         return None
 
-    def _value(self, sheet: str, address: str) -> Value | None:
-        return self.submission.values[sheet].get(address)
-
-    def _question(self, typed: Value | None) -> int | None:
-        return next((at for at, own in enumerate(self.assignment.questions) if same_label(typed, own.name)), None)
-
-    def _turn(self, sheet: str, question: str, answer: str, threshold: str = "") -> Turn | None:
-        at = self._question(self._value(sheet, question))
-        answers = [] if at is None else self.form.answers[at]
-        branch = next((own for own, text in enumerate(answers) if same_label(self._value(sheet, answer), text)), None)
-        return None if at is None or branch is None else Turn(at, branch, number_in(self._value(sheet, threshold)))
-
-    def _checker(self, sheet: str, level: int, node: str, found: bool = True) -> Checker:
-        return Checker(self.marks, self.form.asked.get(sheet, {}), self.submission, sheet, level, node, found)
-
     def _describe(self, position: Position) -> str:
+        questions, answers = self.assignment.questions, self.assignment.form.answers
+        turns = [f"{questions[turn.question].name}: {answers[turn.question][turn.branch]}" for turn in position.path]
+        return AND.join(turns) or ALL_RECORDS
+
+    def _questions_followed(self, choices: Choices) -> tuple[int, int]:
+        """The question whose Leaf cells the student filled, and the one that they went on with; right or wrong."""
+        position = choices.position
+
+        def has_named_children(question: int) -> bool:
+            turns = (Turn(question, branch) for branch in range(position.split(question).branches))
+            return any(node_key((*position.path, turn)) in self.waiting for turn in turns)
+
+        def claim_to_leaves(question: int) -> tuple[bool, ...]:
+            has_leaves = any(choices.marker.entry(row.leaf) is not None for row in choices.block.parts[question].rows)
+            return has_leaves, question == choices.picked, has_named_children(question), question == position.winner
+
+        plausible = [
+            question
+            for question in position.open_questions
+            if question == choices.picked or question in position.tied or has_named_children(question)
+        ]
+        with_leaves = max(plausible, key=claim_to_leaves)
+        return with_leaves, max(plausible, key=lambda question: (has_named_children(question), question == with_leaves))
+
+    def _as_named(self, child: Position) -> Position:
+        """With the threshold that its block names, if that differs from the one on the level above."""
+        named, last = self.waiting.get(node_key(child.path)), child.path[-1]
         turns = (
-            (self.assignment.questions[own.question].name, self.form.answers[own.question][own.branch])
-            for own in position.path
+            [turn for turn in named.path if (turn.question, turn.branch) == (last.question, last.branch)]
+            if named
+            else []
         )
-        return " and ".join(f"{name}: {answer}" for name, answer in turns) or "all records"
-
-    def _node(self, position: Position, inherited: Tally | None = None) -> _Grown:
-        depth = len(position.path)
-        block = self._block_for(position)
-        cells = block or next(own for own in self.form.blocks if len(own.naming) == depth)
-        checker = self._checker(cells.sheet, depth + 1, self._describe(position), found=bool(block))
-        first_mark = len(self.marks)
-        worked = Calculator(checker, self.assignment, position).block(cells, inherited)
-        slips = sum(mark.step == "counts" and not mark.right for mark in self.marks[first_mark:])
-        choice = self._question(checker.typed(cells.choice))
-        names = [own.name for own in self.assignment.questions]
-        follows = choice is not None and choice in worked.best
-        checker.judge(
-            cells.choice, choice in position.tied, follows, names[position.winner], "It does not have the best score."
-        )
-        return self._branches(checker, cells, position, worked, choice, one_slip=slips in (1, 2))
-
-    def _branches(
-        self, checker: Checker, block: Block, position: Position, worked: Worked, choice: int | None, one_slip: bool
-    ) -> _Grown:
-        """Go on with the question that the student went on with, right or wrong."""
-
-        def named_children(at: int) -> int:
-            return sum(
-                _key((*position.path, Turn(at, own))) in self._named for own in range(position.split(at).branches)
-            )
-
-        def has_leaves(at: int) -> bool:
-            return any(checker.typed(row.leaf) is not None for row in block.parts[at].rows)
-
-        dividing = [at for at in position.open_questions if position.trial(at).can_split]
-        plausible = [at for at in dividing if at == choice or at in position.tied or named_children(at)]
-        leaves_of = max(
-            plausible, key=lambda at: (has_leaves(at), at == choice, bool(named_children(at)), at == position.winner)
-        )
-        question = max(plausible, key=lambda at: (bool(named_children(at)), at == leaves_of))
-        leaves = self._leaves(checker, block, position, worked, leaves_of)
-        branches: list[_Grown | Value] = []
-        for branch, child in enumerate(position.children(question, worked.thresholds.get(question))):
-            if named := self._named.get(_key(child.path)):
-                threshold = next(
-                    (own.threshold for own in reversed(named[1]) if (own.question, own.branch) == (question, branch)),
-                    None,
-                )
-                child = child if threshold is None else position.child(Turn(question, branch, threshold))
-            leaf = leaves[branch] if question == leaves_of else None
-            # One misread record, in one count or two, can make a mixed branch look pure. The block that it
-            # hides is then not charged as well.
-            excused = (
-                one_slip
-                and not named
-                and leaf is not None
-                and self._looks_like_leaf(worked.tallies[question][branch], child)
-            )
-            if child.stop or excused:
-                branches.append(self.form.stored(child.prediction) if leaf is None else leaf)
-            else:
-                deeper = self._node(child, worked.tallies[question][branch])
-                branches.append(deeper if named or leaf is None else leaf)
-        return _Grown(position, question, worked.thresholds.get(question), branches)
-
-    def _looks_like_leaf(self, own: Tally | None, child: Position) -> bool:
-        return bool(own and stop_before_search(self.exercise.problem, own, len(child.path), True))
-
-    def _leaves(
-        self, checker: Checker, block: Block, position: Position, worked: Worked, question: int
-    ) -> list[Value | None]:
-        """Marks the Leaf column, and gives what the student predicts for each branch that they ended."""
-        predicted = []
-        children = position.children(question, worked.thresholds.get(question))
-        for row, child, own in zip(block.parts[question].rows, children, worked.tallies[question]):
-            typed = checker.typed(row.leaf)
-            truth = self._outcomes(child.tally, position.tally) if child.stop else [SPLIT_AGAIN]
-            follows: list[Value] = []
-            if own and own != child.tally:
-                follows = self._outcomes(own, position.tally) if self._looks_like_leaf(own, child) else [SPLIT_AGAIN]
-            advice = "A branch is split again unless a rule on Instructions makes it a leaf."
-            checker.judge(row.leaf, _is_among(typed, truth), _is_among(typed, follows), truth[0], advice)
-            predicted.append(None if same_label(typed, SPLIT_AGAIN) else typed)
-        return predicted
-
-    def _outcomes(self, tally: Tally, parent: Tally) -> list[Value]:
-        """Either side of a tied majority."""
-        tally = tally if tally.records else parent
-        return [own for own, n in zip(self.form.classes, tally.counts) if n == max(tally.counts)] or [tally.mean]
-
-    def _predict(self, grown: _Grown, test: Table, record: int) -> Value:
-        branch = grown.position.reached_by(test, record, grown.question, grown.threshold)
-        if branch is None:
-            return self.form.stored(grown.position.prediction)
-        reached = grown.branches[branch]
-        return self._predict(reached, test, record) if isinstance(reached, _Grown) else reached
-
-    def _test(self, test: Table, grown: _Grown) -> None:
-        checker = self._checker(holdout.NAME, 0, "the test records")
-        truth = [self.form.stored(holdout.predict(self.exercise.root, test, record)) for record in range(len(test))]
-        theirs = [checker.typed(address) for address in self.form.predictions]
-        for record, (address, typed) in enumerate(zip(self.form.predictions, theirs)):
-            follows = _is_among(typed, [self._predict(grown, test, record)])
-            checker.judge(
-                address,
-                _is_among(typed, [truth[record]]),
-                follows,
-                truth[record],
-                "Follow the record down from the root.",
-            )
-        if not self.form.confusion:
-            return
-
-        def matrix(predictions: Sequence[Value | None]) -> defaultdict[tuple[int, int], int]:
-            counts: defaultdict[tuple[int, int], int] = defaultdict(int)
-            for actual, prediction in zip(test.target.data.tolist(), predictions):
-                for column, label in enumerate(self.form.classes):
-                    counts[actual, column] += same_label(prediction, label)
-            return counts
-
-        right, own = matrix(truth), matrix([true if typed is None else typed for typed, true in zip(theirs, truth)])
-        if not any(number_in(checker.typed(address)) for row in self.form.confusion for address in row):
-            checker = replace(checker, void=True)
-        for row, addresses in enumerate(self.form.confusion):
-            for column, address in enumerate(addresses):
-                swapped = {"Rows are the actual classes, and columns the predicted ones.": own[column, row]}
-                checker.number(address, right[row, column], own[row, column], swapped, exact=True)
-
-
-def _is_among(typed: Value | None, allowed: Sequence[Value]) -> bool:
-    return any(same_label(typed, own, rounded=True) for own in allowed)
-
-
-def step_points(assignment: Assignment, marks: Sequence[Mark], typed_credit: float) -> dict[str, float]:
-    """Each step's points are shared equally among the levels, and within a level among its cells."""
-    pools: defaultdict[tuple[str, int], list[float]] = defaultdict(list)
-    for mark in marks:
-        pools[mark.step, mark.level].append(mark.right * (typed_credit if mark.typed_in else 1))
-    # A level that the student's own tree does not reach is worth what they made of the others.
-    done = [share for (step, level), pool in pools.items() if step != "splits" and level for share in pool]
-    usual = sum(done) / len(done) if done else 0
-    points = {}
-    for step, worth in assignment.points.items():
-        sheets = [name for name, asked in assignment.form.asked.items() if step in asked.values()]
-        levels = [int(found[0]) if (found := re.search(r"\d+", name)) else 0 for name in sheets]
-        shares = [sum(pool) / len(pool) if (pool := pools.get((step, level))) else usual for level in levels]
-        points[step] = worth * (sum(shares) / len(shares) if shares else usual)
-    return points
+        if not turns or turns[-1].threshold is None or not child.parent:
+            return child
+        return child.parent.child(turns[-1])

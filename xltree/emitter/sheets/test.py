@@ -6,25 +6,19 @@ from itertools import pairwise
 import numpy as np
 
 from xltree.emitter.book import Book
-from xltree.emitter.records import Records
+from xltree.emitter.records import PENDING, Records
 from xltree.emitter.sheets.predict.routes import Routes
-from xltree.emitter.sheets.rules.node_table import FIXED
+from xltree.emitter.styles import COMPUTED
 from xltree.planner.evaluation.judging import SCORE_DECIMALS, Judged
-from xltree.xlsx.cells import Area, Cell, Strip, Value
+from xltree.xlsx.cells import Cell, Strip
+from xltree.xlsx.formulas import Value
+
+RIGHT, WRONG = "✓", "✗ wrong"
 
 # Past either, the node where each record ends is written as a value.
 _MOST_STEP_CELLS, _MOST_LOOKUPS = 60_000, 3e7
 # RANK reads the whole column for every record.
 _MOST_RANKED = 2_000
-
-
-@dataclass(frozen=True)
-class Controls:
-    """The cells on Evaluation that a student may change, and the positive class's position."""
-
-    positive: Cell
-    position: Cell
-    cut_off: Cell
 
 
 @dataclass(frozen=True)
@@ -35,64 +29,72 @@ class TestColumns:
     squared_error: Strip | None = None
 
 
-def write_test(book: Book, records: Records, routes: Routes, judged: Judged, controls: Controls | None) -> TestColumns:
-    """The results come first, beside the record, and the steps that lead to them after."""
-    nodes, places, root = routes.nodes, routes.nodes.tree.places, routes.nodes.root
-    reached, rows = np.unique(judged.nodes, return_inverse=True)
+def write_test(book: Book, records: Records, routes: Routes, judged: Judged, positive: Cell | None) -> TestColumns:
+    """The results come first, beside the record, and the steps that lead to them after.
 
-    def result(name: str, values: list[Value], style: str = "") -> Strip:
-        return records.add(name, [values[at] for at in reached.tolist()], rows, style, "pending")
-
-    leaf = result("Leaf", [place.id for place in places])
-    number_style = "decimal" + book.measure.format
-    predicted = result("Predicted", [book.stored_prediction(p) for p in places], number_style * book.measure.numeric)
-    actual = records.target
-    if not controls:
-        formula = f"({actual.here}-{predicted.here})^2"
-        columns = TestColumns(
-            actual,
-            predicted,
-            None,
-            records.add_numbers("Squared error", judged.squared_errors, None, number_style, formula),
-        )
+    `positive` holds the positive class's position, if there are classes.
+    """
+    nodes, target, actual = routes.nodes, book.target, records.target
+    reached, codes = np.unique(judged.nodes, return_inverse=True)
+    places = [nodes.tree.places[node] for node in reached.tolist()]
+    style = target.style("decimal") if target.numeric else ""
+    leaf = records.add("Leaf", [place.id for place in places], codes, formula=PENDING)
+    predicted = records.add("Predicted", [target.stored_prediction(place) for place in places], codes, style, PENDING)
+    if positive:
+        _add_marks(records, predicted, judged)
+        columns = TestColumns(actual, predicted, score=_add_scores(records, judged))
     else:
-        formula = f'IF({predicted.here}={actual.here},"✓","✗ wrong")'
-        mark = records.add("Right?", ["✗ wrong", "✓"], (judged.actual == judged.predicted) * 1, "", formula)
-        first = Cell(records.sheet, mark.area.top, mark.head.column)
-        records.sheet.highlight(
-            Area(records.sheet, first.row, 1, mark.area.bottom, first.column), f'{first:$c}<>"✓"', "mistake"
-        )
-        score = records.add_numbers("Score", judged.scores, None, "decimal", "pending")
-        columns = TestColumns(actual, predicted, score)
-        if len(judged.table) <= _MOST_RANKED:
-            records.add_numbers("Rank", judged.ranks * 1.0, None, "count", f"RANK({score.here},{score})")
-        else:
-            records.add_numbers(f"Rank ({FIXED})", judged.ranks * 1.0, None, "count fixed")
-    end = _walk(book, records, routes, judged)
-    leaf.formula, predicted.formula = routes.look_up(root.name, end), routes.look_up(root.prediction, end)
-    if controls and columns.score:
-        shares = root.shares[0].to(nodes.rows[places[-1]].shares[-1])
-        own = f"{shares:$}" if shares.single else f"INDEX({shares:$},{end},{controls.position:$})"
-        columns.score.formula = f"ROUND({own},{SCORE_DECIMALS})"
+        formula = f"({actual.here}-{predicted.here})^2"
+        squared_error = records.add_numbers("Squared error", judged.squared_errors, style, formula)
+        columns = TestColumns(actual, predicted, squared_error=squared_error)
+
+    end = _add_steps(records, routes, judged)
+    leaf.formula = nodes.look_up(nodes.root.name, end)
+    predicted.formula = nodes.look_up(nodes.root.prediction, end)
+    if positive and columns.score:
+        shares = nodes.root.shares[0].to(nodes.rows[nodes.tree.places[-1]].shares[-1])
+        share = f"{shares:$}" if shares.single else f"INDEX({shares:$},{end},{positive:$})"
+        columns.score.formula = f"ROUND({share},{SCORE_DECIMALS})"
     return columns
 
 
-def _walk(book: Book, records: Records, routes: Routes, judged: Judged) -> str:
-    """Two columns a step: the answer to the node's question, and the node that it leads to."""
+def add_node_numbers(records: Records, judged: Judged) -> Strip:
+    """Where each record ends, as a value."""
+    return records.add_numbers(f"Node no. ({COMPUTED})", judged.nodes + 1, "count fixed")
+
+
+def _add_marks(records: Records, predicted: Strip, judged: Judged) -> None:
+    formula = f'IF({predicted.here}={records.target.here},"{RIGHT}","{WRONG}")'
+    is_right = (judged.actual == judged.predicted).astype(int)
+    marks = records.add("Right?", [WRONG, RIGHT], is_right, formula=formula).area
+    records.sheet.highlight(marks._replace(left=1), f'{marks.corner:$c}<>"{RIGHT}"', "mistake")
+
+
+def _add_scores(records: Records, judged: Judged) -> Strip:
+    scores = records.add_numbers("Score", judged.scores, "decimal", PENDING)
+    if len(judged.table) <= _MOST_RANKED:
+        records.add_numbers("Rank", judged.ranks, "count", f"RANK({scores.here},{scores})")
+    else:
+        records.add_numbers(f"Rank ({COMPUTED})", judged.ranks, "count fixed")
+    return scores
+
+
+def _add_steps(records: Records, routes: Routes, judged: Judged) -> str:
+    """Two columns a step: the answer to the node's question, and the node that it leads to. Gives the last node."""
     tree, table = judged.tree, judged.table
     cells = 2 * len(table) * tree.depth
     if cells > _MOST_STEP_CELLS or cells * routes.count > _MOST_LOOKUPS:
-        return records.add_numbers(f"Node no. ({FIXED})", judged.nodes + 1.0, None, "count fixed").here
-    here = {name: strip.here for name, strip in records.prepared.items()}
-    node, trace = "1", list(tree.trace(table))
-    stored = {name: records.values(table[name]) for name in routes.nodes.asked}
-    for step, (before, after) in enumerate(pairwise(trace), 1):
-        places = (tree.places[at] for at in before.tolist())
-        answers = [stored[place.column.name][row] if place.children else "" for row, place in enumerate(places)]
-        answer = records.add(
-            f"Answer {step}", answers, np.arange(len(table)), "quiet centre", routes.answer(node, here)
-        )
-        node = records.add_numbers(
-            f"Node no. {step}", after + 1.0, None, "quiet centre", routes.next_node(node, answer.here)
-        ).here
+        return add_node_numbers(records, judged).here
+    addresses = {name: strip.here for name, strip in records.prepared.items()}
+    values = {name: records.values(table[name]) for name in tree.asked}
+    node = "1"
+    for step, (before, after) in enumerate(pairwise(tree.trace(table)), 1):
+        answers: list[Value] = []
+        for record, position in enumerate(before.tolist()):
+            place = tree.places[position]
+            answers.append(values[place.column.name][record] if place.children else "")
+        formula = routes.answer(node, addresses)
+        answer = records.add(f"Answer {step}", answers, np.arange(len(table)), "quiet centre", formula)
+        formula = routes.next_node(node, answer.here)
+        node = records.add_numbers(f"Node no. {step}", after + 1, "quiet centre", formula).here
     return node

@@ -1,142 +1,161 @@
 """Tree: the drawing, made of cells and their borders."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from xltree.emitter.book import Book
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
+from xltree.emitter.styles import node_style
 from xltree.planner.drawing import Box, Part, caption, parts
 from xltree.planner.tree import Place
 from xltree.words import shorten
 from xltree.xlsx.autofit import text_width
-from xltree.xlsx.cells import WARNING, Area, Cell, Content, Formula, Sheet, across, literal
-from xltree.xlsx.theme import class_style
+from xltree.xlsx.cells import Area, Cell
+from xltree.xlsx.formulas import WARNING, Content, Formula, constant, is_warning, listed, literal, sentence
+from xltree.xlsx.sheet import Sheet
 
 # A slot is ten narrow columns, of which a box takes eight. Lines run along the columns' edges.
 _SLOT, _BOX = 10, 8
 _ROWS_A_LEVEL = 7
 _PAGE_WIDTH, _MOST_LEVELS, _MOST_PARTS = 205, 4, 80
 _MOST_CLASSES_LISTED = 6
+_NARROWEST_BOX, _WIDEST_BOX, _NODES_MEASURED = 12.5, 26, 200
 
 
 def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
-    tree = nodes.tree
-    texts = [str(_counts(book, nodes.rows[place], place).value) for place in tree.places[:200]]
-    texts += [f"{caption(place)}.." for place in tree.places[:200]]
-    texts += [shorten(place.branch.answer, 20) for place in tree.places[:200] if place.branch]
-    box_width = min(26, max(12.5, *(text_width(text) + 2 for text in texts)))
-    drawn = parts(tree, int(_PAGE_WIDTH // (box_width * _SLOT / _BOX)), _MOST_LEVELS, _MOST_PARTS)
-    slots = max(part.slots for part in drawn)
-    sheet.widths = dict.fromkeys(range(1, slots * _SLOT + 1), box_width / _BOX)
-    heads: dict[Place, Part] = {}
-    for part in reversed(drawn):
-        heads[part.top.place] = part
-    lead = sheet.about
-    if (
-        any(box.is_cut_off and box.place not in heads for part in drawn for box in part.top.walk())
-        or len(drawn) == _MOST_PARTS
-    ):
-        lead += f" The drawing stops after {len(drawn)} parts; Rules has every node."
+    box_width = _box_width(book, nodes)
+    drawn = parts(nodes.tree, int(_PAGE_WIDTH // (box_width * _SLOT / _BOX)), _MOST_LEVELS, _MOST_PARTS)
+    columns = _SLOT * max(part.slots for part in drawn)
+    sheet.widths = dict.fromkeys(range(1, columns + 1), box_width / _BOX)
+    part_of: dict[Place, int] = {}
+    for number, part in enumerate(drawn, 1):
+        part_of.setdefault(part.top.place, number)
+
+    lead = [sheet.about]
+    cut_off = (box.place for part in drawn for box in part.top.walk() if box.is_cut_off)
+    if len(drawn) == _MOST_PARTS or any(place not in part_of for place in cut_off):
+        lead.append(f"The drawing stops after {len(drawn)} parts; Rules has every node.")
     if not all(row.live for row in nodes.rows.values()):
-        lead += " Counts in italics were computed by xltree, and do not follow Data."
-    sheet.open(f"The decision tree for {book.problem.table.target_name}", lead)
+        lead.append("Counts in italics were computed by xltree, and do not follow Data.")
+    sheet.open(f"The decision tree for {book.target.name}", " ".join(lead))
     sheet.least_width = 70
-    drawing = _Drawing(book, sheet, nodes, {place: drawn.index(part) + 1 for place, part in heads.items()})
-    for position, part in enumerate(drawn, 1):
-        drawing.draw(part, position if len(drawn) > 1 else 0)
-    for cell, position in drawing.continuations:
-        cell.link = drawing.titles[position]
-    sheet.highlight(Area(sheet, 1, 1, sheet.row, slots * _SLOT), f'LEFT(A1,1)="{WARNING}"', "warning")
+
+    drawing, titles = _Drawing(book, sheet, nodes, part_of), {}
+    for number, part in enumerate(drawn, 1):
+        if len(drawn) > 1:
+            titles[number] = sheet.section(shorten(_title(part, number), 70))
+        drawing.draw(part)
+    for cell, number in drawing.continuations.items():
+        cell.link = titles[number]
+    sheet.highlight(Area(sheet, 1, 1, sheet.row, columns), is_warning(sheet.home), "warning")
+
+
+def _box_width(book: Book, nodes: NodeTable) -> float:
+    texts = []
+    for place in nodes.tree.places[:_NODES_MEASURED]:
+        # The caption is bold, and so a little wider.
+        texts += [str(_counts(book, nodes.rows[place], place).value), f"{caption(place)}.."]
+        if place.branch:
+            texts.append(shorten(place.branch.answer, 20))
+    return min(_WIDEST_BOX, max(_NARROWEST_BOX, max(map(text_width, texts)) + 2))
+
+
+def _title(part: Part, number: int) -> str:
+    place, shown = part.top.place, part.top.children
+    if len(shown) < len(place.children):
+        return f"Part {number}: node {place.id}, branches {shown[0].place.id} to {shown[-1].place.id}"
+    if place.branch:
+        condition = replace(place.branch, attribute=shorten(place.branch.attribute, 24))
+        return f"Part {number}: node {place.id}, {condition}"
+    return f"Part {number}: node {place.id}"
 
 
 def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
-    tally, group = place.node.tally, row.group
-    if book.measure.numeric:
-        return Formula(f'"n = "&{group.records}', f"n = {tally.records}")
-    if len(tally.counts) > _MOST_CLASSES_LISTED:
-        text = f'{row.prediction}&": "&MAX({across(group.sources)})&" of "&{group.records}'
-        return Formula(text, f"{row.prediction.value}: {max(tally.counts)} of {tally.records}")
-    labels = [" · " * bool(position) + shorten(label, 24) + " " for position, label in enumerate(book.measure.classes)]
+    tally, group, classes = place.node.tally, row.group, book.target.classes
+    if book.target.numeric:
+        return Formula(sentence("n = {records}", records=group.records), f"n = {tally.records}")
+    if len(classes) > _MOST_CLASSES_LISTED:
+        formula = f'{row.prediction}&": "&MAX({group.counts})&" of "&{group.records}'
+        return Formula(formula, f"{row.prediction.value}: {max(tally.counts)} of {tally.records}")
     # After a class that ends in a digit, a colon keeps the count apart from it.
-    labels = [
-        label[:-1] + ": " if any(name[-1].isdigit() for name in book.measure.classes) else label for label in labels
-    ]
-    text = "&".join(f"{literal(label)}&{cell}" for label, cell in zip(labels, group.sources))
-    return Formula(text, "".join(f"{label}{count}" for label, count in zip(labels, tally.counts)))
+    gap = ": " if any(name[-1].isdigit() for name in classes) else " "
+    first, *others = [shorten(name, 24) + gap for name in classes]
+    labels = [first, *(f" · {label}" for label in others)]
+    formula = "&".join(f"{literal(label)}&{cell}" for label, cell in zip(labels, group.sources))
+    return Formula(formula, "".join(f"{label}{count}" for label, count in zip(labels, tally.counts)))
 
 
+@dataclass(eq=False)
 class _Drawing:
-    def __init__(self, book: Book, sheet: Sheet, nodes: NodeTable, part_of: dict[Place, int]) -> None:
-        self.book, self.sheet, self.nodes, self.part_of = book, sheet, nodes, part_of
-        self.titles: dict[int, Cell] = {}
-        self.continuations: list[tuple[Cell, int]] = []
+    book: Book
+    sheet: Sheet
+    nodes: NodeTable
+    part_of: dict[Place, int]  # the number of the part that each node heads
+    continuations: dict[Cell, int] = field(default_factory=dict)  # the cells that lead on, and to which part
 
-    def draw(self, part: Part, position: int) -> None:
-        sheet, place = self.sheet, part.top.place
-        if position:
-            title = f"Part {position}: node {place.id}"
-            if place.branch:
-                title += f", {replace(place.branch, attribute=shorten(place.branch.attribute, 24))}"
-            if len(part.top.children) < len(place.children):
-                first, last = (part.top.children[end].place.id for end in (0, -1))
-                title = f"Part {position}: node {place.id}, branches {first} to {last}"
-            self.titles[position] = sheet.block(shorten(title, 70), "section")
-        top, boxes = sheet.row + 1, part.top.walk()
+    def draw(self, part: Part) -> None:
+        top, boxes = self.sheet.row + 1, part.top.walk()
         for box in boxes:
             self._box(box, top + box.level * _ROWS_A_LEVEL)
-        sheet.row = top + boxes[-1].level * _ROWS_A_LEVEL + 4
-
-    def _edge(self, row: int, column: int, side: str) -> None:
-        cell = self.sheet.cells.get((row, column)) or self.sheet.put(row, column, None)
-        cell.style = f"edge-{side} {cell.style}"
+        self.sheet.row = top + boxes[-1].level * _ROWS_A_LEVEL + 4
 
     def _box(self, box: Box, top: int) -> None:
-        sheet, place, row = self.sheet, box.place, self.nodes.rows[box.place]
-        middle = _middle(box)
-        left = middle - _BOX // 2
-        fill = "question" if place.children or self.book.measure.numeric else class_style(int(place.node.prediction))
-        counts = _counts(self.book, row, place)
-        grown = self.book.nodes.get(place.node.serial)
-        name = sheet.put(top, left, f"Node {shorten(place.id, 40)}", f"{fill} centre small link", _BOX)
-        name.link = grown.home if grown else row.number
-        number_format = " decimal centre" + self.book.measure.format if self.book.measure.numeric else ""
-        sheet.put(top + 1, left, self._heading(place, row), f"{fill} centre bold{number_format}", _BOX)
-        sheet.put(
-            top + 2, left, counts if row.live else counts.value, f"{fill} centre" + " fixed" * (not row.live), _BOX
-        )
-        for line, sides in enumerate((["top"], [], ["bottom"]), top):
-            for side in ("left", "right", *sides):
-                self._edge(line, left, side)
+        place, left = box.place, _middle(box) - _BOX // 2
+        self._fill_box(place, top, left)
+        for row in (top, top + 1, top + 2):
+            self._edge(row, left, "left")
+            self._edge(row, left, "right")
+        self._edge(top, left, "top")
+        self._edge(top + 2, left, "bottom")
         if box.level and place.branch:
-            sheet.put(top - 1, left, shorten(place.branch.answer, 56), "centre italic quiet", _BOX)
+            self.sheet.put(top - 1, left, shorten(place.branch.answer, 56), "centre italic quiet", _BOX)
         if box.children:
             self._connect(box, top + 3)
         elif place.children:
-            part = self.part_of.get(place)
-            more = sheet.put(top + 3, left, f"↓ Part {part}" if part else "↓ See Rules", "centre link", _BOX)
-            more.link = row.number
-            sheet.heights[more.row] = 15  # beside it, a sibling's connector would make the row thin
-            if part:
-                self.continuations.append((more, part))
+            self._lead_on(place, top + 3, left)
+
+    def _fill_box(self, place: Place, top: int, left: int) -> None:
+        sheet, target, row = self.sheet, self.book.target, self.nodes.rows[place]
+        style, grown = f"{node_style(place)} centre", self.book.nodes.get(place.node.serial)
+        name = sheet.put(top, left, f"Node {shorten(place.id, 40)}", f"{style} small link", _BOX)
+        name.link = grown.home if grown else row.number
+        heading_style = target.style(f"decimal {style} bold") if target.numeric else f"{style} bold"
+        sheet.put(top + 1, left, self._heading(place, row), heading_style, _BOX)
+        counts = _counts(self.book, row, place)
+        if row.live:
+            sheet.put(top + 2, left, counts, style, _BOX)
+        else:
+            sheet.put(top + 2, left, counts.value, f"{style} fixed", _BOX)
 
     def _heading(self, place: Place, row: NodeRow) -> Content:
-        title: Formula = Formula(literal(caption(place)), caption(place))
-        if self.book.measure.numeric and not place.children:
-            title = row.prediction.copy()
+        is_mean = self.book.target.numeric and not place.children
+        heading = row.prediction.copy() if is_mean else constant(caption(place))
         if not row.checks:
-            return title if row.live and self.book.measure.numeric else title.value
-        stale = ",".join(f'LEFT({check},1)="{WARNING}"' for check in row.checks)
-        return Formula(f"IF(OR({stale}),{literal(f'{WARNING} {caption(place)}')},{title.text})", title.value)
+            return heading if row.live and self.book.target.numeric else heading.value
+        is_stale = f"OR({listed(map(is_warning, row.checks))})"
+        return Formula(f"IF({is_stale},{literal(f'{WARNING} {caption(place)}')},{heading.text})", heading.value)
 
-    def _connect(self, box: Box, row: int) -> None:
-        for line in (row, row + 1, row + 2):
-            self.sheet.heights.setdefault(line, 6)
-        self._edge(row, _middle(box), "left")
-        self._edge(row + 1, _middle(box), "left")
+    def _lead_on(self, place: Place, row: int, left: int) -> None:
+        part = self.part_of.get(place)
+        cell = self.sheet.put(row, left, f"↓ Part {part}" if part else "↓ See Rules", "centre link", _BOX)
+        cell.link = self.nodes.rows[place].number
+        self.sheet.heights[row] = 15  # beside it, a sibling's connector would make the row thin
+        if part:
+            self.continuations[cell] = part
+
+    def _connect(self, box: Box, top: int) -> None:
+        fork = top + 2
+        for row in (top, top + 1):
+            self.sheet.heights.setdefault(row, 6)
+            self._edge(row, _middle(box), "left")
+        self.sheet.heights[fork] = 10
         for column in range(_middle(box.children[0]), _middle(box.children[-1])):
-            self._edge(row + 2, column, "top")
+            self._edge(fork, column, "top")
         for child in box.children:
-            self._edge(row + 2, _middle(child), "left")
-        self.sheet.heights[row + 2] = 10
+            self._edge(fork, _middle(child), "left")
+
+    def _edge(self, row: int, column: int, side: str) -> None:
+        cell = self.sheet.cell(row, column)
+        cell.style = f"edge-{side} {cell.style}"
 
 
 def _middle(box: Box) -> int:

@@ -1,16 +1,29 @@
-"""Machinery that reads whatever is pasted on Data: each column's kind and values, and a code for every cell."""
+"""Reads whatever is pasted on Data: each column's kind and values, and a code for every cell."""
 
-from xltree.live_workbook.capacity import Capacity
-from xltree.live_workbook.settings import Settings
-from xltree.live_workbook.start import AUTOMATIC, IGNORE, LABELS, LAST, SHOWN_DECIMALS
-from xltree.live_workbook.tables import Columns, work
+from xltree.choices import Statistic
+from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.settings import LAST_COLUMN
+from xltree.live_workbook.start import SHOWN_DECIMALS, Role
 from xltree.table.identifiers import MEASURES
 from xltree.table.statistics import SAFE_DIGITS
-from xltree.xlsx.cells import Area, Sheet, literal
+from xltree.xlsx.formulas import listed
 
 GAP = '"?"'
 # Keys start with a mark, so that no program reads one as a number, a date or a comparison.
 _GAP_KEY = '":¿"'
+_LOOK_ALIKES = {" ": "", "*": "∗", "?": "¿", "~": "∼"}
+
+
+def write_reading(machinery: Machinery) -> None:
+    _write_totals(machinery)
+    for column in range(machinery.capacity.columns):
+        for row in range(machinery.capacity.records):
+            _write_cell(machinery, row, column)
+        _write_contents(machinery, column)
+        _write_kind(machinery, column)
+        _write_values(machinery, column)
+    for row in range(machinery.capacity.records):
+        _write_record(machinery, row)
 
 
 def as_text(cell: object) -> str:
@@ -18,183 +31,150 @@ def as_text(cell: object) -> str:
     return f'IF(ISLOGICAL({cell}),IF({cell},"TRUE","FALSE"),TRIM({cell}&""))'
 
 
+def column_named(machinery: Machinery, cell: object) -> str:
+    """0 for no column. MATCH would take ? and * in a name for wildcards."""
+    columns = machinery.columns
+    return f"SUMPRODUCT(({columns.name:$}={as_text(cell)})*({columns.filled:$}>0)*{columns.number:$})"
+
+
 def _magnitude(size: str) -> str:
     return f"IF({size}=0,0,INT(LOG({size},10)))"
 
 
-class Reading:
-    def __init__(self, data: Sheet, settings: Settings, capacity: Capacity) -> None:
-        self.settings, self.capacity = settings, capacity
-        # Far larger than the capacity, and read only through INDEX, so that deleting rows or columns leaves enough.
-        self.pasted = Area(data, 1, 1, 5 * capacity.records + 10, 4 * capacity.columns)
-        sheet = Sheet("Machinery - columns")
-        sheet.open(
-            "Machinery: the columns",
-            "What kind each column of Data is, and its values in the order in which they first appear.",
-        )
-        self.totals = Columns(sheet, 1, ["Columns", "Class column", "Classes", "Records", "Left out"])
-        sheet.skip()
-        facts = [
-            "No.",
-            "Cells",
-            "Filled",
-            "Name",
-            "Known",
-            "Numbers",
-            "Different",
-            "Is number",
-            "Candidate",
-            "Identifier",
-            "Used",
-            "Cut",
-            "Branches",
-            "Rows to here",
-        ]
-        self.columns = Columns(sheet, capacity.columns, [*facts, ("Key", capacity.labels), ("Label", capacity.labels)])
-        sheet.skip()
-        self.choices = Columns(sheet, capacity.columns + 1, ["Class choices"])
-        self.classes = Columns(sheet, 1, [("Class", capacity.classes)])
-        rows = Sheet("Machinery - records", frozen=(3, 1))
-        rows.open(
-            "Machinery: the records",
-            "A row for each row of Data: its cells tidied, keys that match exactly, codes, and its node on each level.",
-        )
-        each = [(name, capacity.columns) for name in ("Cell", "Key", "First", "Code")]
-        walk: list[str | tuple[str, int]] = [("Node", capacity.levels), ("Slot", capacity.levels), "Leaf", "Predicted"]
-        self.records = Columns(
-            rows, capacity.records, ["No.", "Filled", "Counts", "Class", "Codes", "Pattern", "Pattern²", *walk, *each]
-        )
-        self.width, self.target, self.class_count, self.count, self.left_out = (
-            self.totals.cell(name, 0) for name in self.totals.heads
-        )
-        self._totals()
-        for column in range(capacity.columns):
-            self._cells(column)
-            self._kind(column)
-            self._values(column)
-        self._records()
+def _write_totals(machinery: Machinery) -> None:
+    totals, columns, records, chosen = machinery.totals, machinery.columns, machinery.records, machinery.settings.target
+    totals.width.set_formula(f"MAX({columns.filled})")
+    is_last = f'OR({chosen}="",{chosen}="{LAST_COLUMN}")'
+    totals.target.set_formula(f"IF({is_last},{totals.width},{column_named(machinery, chosen)})")
+    totals.classes.set_formula(f"IF({totals.target}=0,0,{columns.different.pick(totals.target)})")
+    totals.records.set_formula(f"SUM({records.counts})")
+    totals.left_out.set_formula(f"SUM({records.filled})-{totals.records}")
+    choices = machinery.class_choices
+    choices[0].set(LAST_COLUMN)
+    choices.fill(lambda row: f"{columns.name[row - 1]}", range(1, choices.rows))
+    chosen.sheet.offer(chosen.area, choices.area)
+    for code, cell in enumerate(machinery.class_names.cells(0), 1):
+        cell.set_formula(f'IF({code}>{totals.classes:$},"",{columns.labels.pick(f"{totals.target:$}", code)})')
 
-    def _totals(self) -> None:
-        columns, chosen = self.columns, self.settings.target
-        work(self.width, f"MAX({columns.down('Filled')})")
-        named = self.column_named(chosen)
-        work(self.target, f'IF(OR({chosen}="",{chosen}="{LAST}"),{self.width},{named})')
-        work(self.class_count, f"IF({self.target}=0,0,{columns.pick('Different', self.target)})")
-        work(self.count, f"SUM({self.records.down('Counts')})")
-        work(self.left_out, f"SUM({self.records.down('Filled')})-{self.count}")
-        self.choices.cell("Class choices", 0).value = LAST
-        self.choices.fill(
-            "Class choices", lambda row: f"{columns.cell('Name', row - 1)}", rows=range(1, self.choices.rows)
-        )
-        self.settings.sheet.offer(chosen.area, self.choices.down("Class choices"))
-        for code, cell in enumerate(self.classes.cells("Class", 0), 1):
-            work(cell, f'IF({code}>{self.class_count:$},"",{columns.pick("Label", f"{self.target:$}", code)})')
 
-    def column_named(self, cell: object) -> str:
-        """0 for no column. MATCH would take ? and * in a name for wildcards."""
-        return (
-            f"SUMPRODUCT(({self.columns.down('Name'):$}="
-            f"{as_text(cell)})*({self.columns.down('Filled'):$}>0)*{self.columns.down('No.'):$})"
-        )
+def _write_cell(machinery: Machinery, row: int, column: int) -> None:
+    """One cell of Data: tidied, as a key, whether it is the first with that key, and its code."""
+    records, columns = machinery.records, machinery.columns
+    number, keys = f"{records.number[row]:$c}", f"{records.keys[column]:$}"
+    cell = records.cells[column][row].set_formula(_tidied(f"INDEX({machinery.pasted:$},{number}+1,{column + 1})"))
 
-    def _cells(self, column: int) -> None:
-        records, facts = self.records, self.columns
-        keys, filled = f"{records.down('Key', column):$}", f"{facts.cell('Filled', column):$}"
-        is_number, cut = (f"{facts.cell(name, column):$}" for name in ("Is number", "Cut"))
-        for row in range(records.rows):
-            number = f"{records.cell('No.', row):$c}"
-            cell, key, first, code = (records.cell(name, row, column) for name in ("Cell", "Key", "First", "Code"))
-            raw = f"INDEX({self.pasted:$},{number}+1,{column + 1})"
-            # Text that spells a number exactly is that number, but 007 and 10-14 stay text.
-            text = f'IF(IFERROR(VALUE({raw})*1&""={raw},FALSE),VALUE({raw}),TRIM(SUBSTITUTE({raw},"\xa0"," ")))'
-            known = f'IF(OR(TRIM({raw})="",EXACT(TRIM({raw}),"NA"),TRIM({raw})="N/A"),{GAP},{text})'
-            tidy = f'IF(ISLOGICAL({raw}),IF({raw},"TRUE","FALSE"),IF(ISNUMBER({raw}),{raw},{known}))'
-            work(cell, f'IF(ISBLANK({raw}),"",IFERROR({tidy},"#N/A"))')
-            safe = f"{cell}"
-            for old, new in (" ", ""), ("*", "∗"), ("?", "¿"), ("~", "∼"):
-                safe = f'SUBSTITUTE({safe},"{old}","{new}")'
-            worded = f'IF({cell}="",{_GAP_KEY},":"&LEFT({safe},200))'
-            work(key, f'IF({filled}*{records.cell("Counts", row):$c}=0,"",IF(ISNUMBER({cell}),{cell},{worded}))')
-            found = f"MATCH({key},{keys},0)"
-            work(
-                first, f'IF({key}="","",IF({found}={number},{number},IF(EXACT({key},INDEX({keys},{found})),"","case")))'
-            )
-            listed = f"IFERROR(MATCH({key},{facts.along('Key', column):$},0),0)"
-            work(code, f'IF({key}="",0,IF({is_number}=1,IF(ISNUMBER({key}),IF({key}<={cut},1,2),3),{listed}))')
+    safe = f"{cell}"
+    for wildcard, look_alike in _LOOK_ALIKES.items():
+        safe = f'SUBSTITUTE({safe},"{wildcard}","{look_alike}")'
+    worded = f'IF({cell}="",{_GAP_KEY},":"&LEFT({safe},200))'
+    is_unused = f"{columns.filled[column]:$}*{records.counts[row]:$c}=0"
+    key = records.keys[column][row].set_formula(f'IF({is_unused},"",IF(ISNUMBER({cell}),{cell},{worded}))')
 
-    def _kind(self, column: int) -> None:
-        facts, records = self.columns, self.records
-        own = {name: facts.cell(name, column) for name in facts.heads}
-        keys, role, cut_at = (
-            records.down("Key", column),
-            self.settings.columns.cell("Use", column),
-            self.settings.columns.cell("Cut numbers at", column),
-        )
-        number, known, different = own["No."].set(column + 1), own["Known"], own["Different"]
-        work(
-            own["Cells"],
-            f'IF(ISBLANK(INDEX({self.pasted:$},1,{number})),0,1)+SUMPRODUCT(({records.down("Cell", column)}<>"")*1)',
-        )
-        work(own["Filled"], f"IF({own['Cells']}>0,{number},0)")
-        heading = f'IFERROR({as_text(f"INDEX({self.pasted:$},1,{number})")},"#N/A")'
-        earlier = f"SUMPRODUCT(({facts.down('Name', rows=range(column))}={heading})*1)>0" if column else "FALSE"
-        work(own["Name"], f'IF({own["Filled"]}=0,"",IF(OR({heading}="",{earlier}),"Column "&{number},{heading}))')
-        gaps = f"COUNTIF({keys},{_GAP_KEY})"
-        work(known, f"IF({own['Filled']}=0,0,{self.count:$}-{gaps})")
-        work(own["Numbers"], f"COUNT({keys})")
-        work(different, f"COUNT({records.down('First', column)})")
-        is_class = f"{number}={self.target:$}"
-        work(own["Is number"], f'IF(OR({known}=0,{own["Numbers"]}<{known},{is_class},{role}="{LABELS}"),0,1)')
-        work(own["Candidate"], f'IF(OR({known}=0,{is_class},{role}="{IGNORE}"),0,1)')
-        distinct = f"({different}-({gaps}>0))"
-        whole_run = f"AND(MAX({keys})-MIN({keys})={known}-1,SUM({keys})={known}*(MIN({keys})+MAX({keys}))/2)"
-        in_order = (
-            f"SUMPRODUCT({keys},{records.down('No.')})=SUMPRODUCT({records.down('Counts')},"
-            f"{records.down('No.')},{records.down('No.')}+MIN({keys})-1)"
-        )
-        is_named = f'OR(RIGHT(" "&{own["Name"]},3)=" ID",{own["Name"]}="No",{own["Name"]}="#",{heading}="")'
-        is_measure = ",".join(f'{own["Name"]}="{word}"' for word in MEASURES)
-        counts_up = f"AND({whole_run},OR({in_order},AND({known}>=6,MIN({keys})<=1)),NOT(OR({is_measure})))"
-        running = f"AND({known}>=3,{distinct}={known},OR({is_named},{counts_up}))"
-        looks = f"IF({own['Is number']}=1,{running},AND({known}>=6,{distinct}>=0.9*{known}))"
-        work(own["Identifier"], f'IF(AND({own["Candidate"]}=1,OR({role}="",{role}="{AUTOMATIC}")),IF({looks},1,0),0)')
-        candidates, identifiers = (f"{facts.down(name):$}" for name in ("Candidate", "Identifier"))
-        is_all_there_is = (
-            f"AND(SUM({candidates})=SUM({identifiers}),"
-            f"SUM({facts.down('Candidate', rows=range(column, facts.rows))})=1)"
-        )
-        work(own["Used"], f"IF(OR({own['Identifier']}=0,{is_all_there_is}),{own['Candidate']},0)")
-        decimals = f"{SAFE_DIGITS}-{_magnitude(f'MAX(MAX({keys}),-MIN({keys}))')}"
-        statistic = f'ROUND(IF({cut_at}="median",MEDIAN({keys}),AVERAGE({keys})),{decimals})'
-        work(own["Cut"], f'IF({own["Is number"]}=0,"",IF(ISNUMBER({cut_at}),{cut_at},{statistic}))')
-        work(own["Branches"], f"{own['Used']}*IF({own['Is number']}=1,2+({gaps}>0),{different})")
-        work(own["Rows to here"], f"SUM({facts.down('Branches', rows=range(column + 1))})")
+    first = f"MATCH({key},{keys},0)"
+    repeat = f'IF(EXACT({key},INDEX({keys},{first})),"","case")'
+    records.firsts[column][row].set_formula(f'IF({key}="","",IF({first}={number},{number},{repeat}))')
 
-    def _values(self, column: int) -> None:
-        facts, records = self.columns, self.records
-        is_number, different = facts.cell("Is number", column), facts.cell("Different", column)
-        cut = facts.cell("Cut", column)
-        shown = f"ROUND({cut},{SHOWN_DECIMALS}-MIN(0,{_magnitude(f'ABS({cut})')}))"
-        for code, (key, label) in enumerate(zip(facts.cells("Key", column), facts.cells("Label", column)), 1):
-            first = f"SMALL({records.down('First', column):$},{code})"
-            work(key, f'IF({code}>{different:$},"",{records.down("Key", column).item(first)})')
-            third = f'IF({facts.cell("Known", column)}<{self.count:$},{GAP},"")'
-            side = {1: f'"<= "&{shown}', 2: f'"> "&{shown}', 3: third}.get(code, literal(""))
-            text = f'IF({key}={_GAP_KEY},{GAP},{records.down("Cell", column).item(first)}&"")'
-            work(label, f'IF({is_number:$}=1,{side},IF({code}>{different:$},"",{text}))')
+    by_number = f"IF(ISNUMBER({key}),IF({key}<={columns.cut[column]:$},1,2),3)"
+    by_label = f"IFERROR(MATCH({key},{columns.keys.along(column):$},0),0)"
+    records.codes[column][row].set_formula(f'IF({key}="",0,IF({columns.is_number[column]:$}=1,{by_number},{by_label}))')
 
-    def _records(self) -> None:
-        records, target = self.records, f"{self.target:$}"
-        used = [f"{self.columns.cell('Used', column):$}" for column in range(self.capacity.columns)]
-        for row in range(records.rows):
-            counts, codes, pattern = (records.cell(name, row) for name in ("Counts", "Codes", "Pattern"))
-            records.cell("No.", row).value = row + 1
-            work(records.cell("Filled", row), f'IF(SUMPRODUCT(({records.along("Cell", row)}<>"")*1)>0,1,0)')
-            label = records.along("Cell", row).item(target)
-            work(counts, f'IF({target}=0,0,IF(OR({label}="",{label}={GAP}),0,1))')
-            work(records.cell("Class", row), f"IF({counts}=0,0,{records.along('Code', row).item(target)})")
-            joined = "&".join(f'":"&{flag}*{code}' for flag, code in zip(used, records.cells("Code", row)))
-            work(codes, f'IF({counts}=0,"",{joined})')
-            # Records that agree on every attribute share a pattern. A node with only one pattern cannot be divided.
-            work(pattern, f"IF({counts}=0,0,MATCH({codes},{records.down('Codes'):$},0))")
-            work(records.cell("Pattern²", row), f"{pattern}^2")
+
+def _tidied(raw: str) -> str:
+    # Text that spells a number exactly is that number, but 007 and 10-14 stay text.
+    text = f'IF(IFERROR(VALUE({raw})*1&""={raw},FALSE),VALUE({raw}),TRIM(SUBSTITUTE({raw},"\xa0"," ")))'
+    known = f'IF(OR(TRIM({raw})="",EXACT(TRIM({raw}),"NA"),TRIM({raw})="N/A"),{GAP},{text})'
+    tidy = f'IF(ISLOGICAL({raw}),IF({raw},"TRUE","FALSE"),IF(ISNUMBER({raw}),{raw},{known}))'
+    return f'IF(ISBLANK({raw}),"",IFERROR({tidy},"#N/A"))'
+
+
+def _header_cell(machinery: Machinery, column: int) -> str:
+    return f"INDEX({machinery.pasted:$},1,{machinery.columns.number[column]})"
+
+
+def _heading(machinery: Machinery, column: int) -> str:
+    return f'IFERROR({as_text(_header_cell(machinery, column))},"#N/A")'
+
+
+def _gaps(machinery: Machinery, column: int) -> str:
+    return f"COUNTIF({machinery.records.keys[column]},{_GAP_KEY})"
+
+
+def _write_contents(machinery: Machinery, column: int) -> None:
+    """A column's name, and how much it holds."""
+    columns, records, heading = machinery.columns, machinery.records, _heading(machinery, column)
+    number = columns.number[column].set(column + 1)
+    below = f'SUMPRODUCT(({records.cells[column]}<>"")*1)'
+    cells = columns.cells[column].set_formula(f"IF(ISBLANK({_header_cell(machinery, column)}),0,1)+{below}")
+    filled = columns.filled[column].set_formula(f"IF({cells}>0,{number},0)")
+    is_repeat = f"SUMPRODUCT(({columns.name.part(range(column))}={heading})*1)>0" if column else "FALSE"
+    columns.name[column].set_formula(f'IF({filled}=0,"",IF(OR({heading}="",{is_repeat}),"Column "&{number},{heading}))')
+    columns.known[column].set_formula(f"IF({filled}=0,0,{machinery.totals.records:$}-{_gaps(machinery, column)})")
+    columns.numbers[column].set_formula(f"COUNT({records.keys[column]})")
+    columns.different[column].set_formula(f"COUNT({records.firsts[column]})")
+
+
+def _write_kind(machinery: Machinery, column: int) -> None:
+    """Whether a column is split on, and into how many branches."""
+    columns, known, role = machinery.columns, machinery.columns.known[column], machinery.settings.columns.role[column]
+    is_class = f"{columns.number[column]}={machinery.totals.target:$}"
+    is_labels = f'OR({known}=0,{columns.numbers[column]}<{known},{is_class},{role}="{Role.LABELS}")'
+    is_number = columns.is_number[column].set_formula(f"IF({is_labels},0,1)")
+    candidate = columns.candidate[column].set_formula(f'IF(OR({known}=0,{is_class},{role}="{Role.IGNORE}"),0,1)')
+
+    is_judged = f'AND({candidate}=1,OR({role}="",{role}="{Role.AUTOMATIC}"))'
+    identifier = columns.identifier[column]
+    identifier.set_formula(f"IF({is_judged},IF({_looks_like_identifier(machinery, column)},1,0),0)")
+    from_here_on = columns.candidate.part(range(column, columns.rows))
+    is_all_there_is = f"AND(SUM({columns.candidate:$})=SUM({columns.identifier:$}),SUM({from_here_on})=1)"
+    used = columns.used[column].set_formula(f"IF(OR({identifier}=0,{is_all_there_is}),{candidate},0)")
+
+    keys, cut_at = machinery.records.keys[column], machinery.settings.columns.cut_at[column]
+    decimals = f"{SAFE_DIGITS}-{_magnitude(f'MAX(MAX({keys}),-MIN({keys}))')}"
+    statistic = f'ROUND(IF({cut_at}="{Statistic.MEDIAN}",MEDIAN({keys}),AVERAGE({keys})),{decimals})'
+    columns.cut[column].set_formula(f'IF({is_number}=0,"",IF(ISNUMBER({cut_at}),{cut_at},{statistic}))')
+    branches = f"IF({is_number}=1,2+({_gaps(machinery, column)}>0),{columns.different[column]})"
+    columns.branches[column].set_formula(f"{used}*{branches}")
+    columns.rows_to_here[column].set_formula(f"SUM({columns.branches.part(range(column + 1))})")
+
+
+def _looks_like_identifier(machinery: Machinery, column: int) -> str:
+    columns, records = machinery.columns, machinery.records
+    name, known, keys = columns.name[column], columns.known[column], records.keys[column]
+    distinct = f"({columns.different[column]}-({_gaps(machinery, column)}>0))"
+    whole_run = f"AND(MAX({keys})-MIN({keys})={known}-1,SUM({keys})={known}*(MIN({keys})+MAX({keys}))/2)"
+    numbers = records.number
+    in_order = f"SUMPRODUCT({keys},{numbers})=SUMPRODUCT({records.counts},{numbers},{numbers}+MIN({keys})-1)"
+    is_named = f'OR(RIGHT(" "&{name},3)=" ID",{name}="No",{name}="#",{_heading(machinery, column)}="")'
+    is_measure = listed(f'{name}="{word}"' for word in MEASURES)
+    counts_up = f"AND({whole_run},OR({in_order},AND({known}>=6,MIN({keys})<=1)),NOT(OR({is_measure})))"
+    as_numbers = f"AND({known}>=3,{distinct}={known},OR({is_named},{counts_up}))"
+    as_labels = f"AND({known}>=6,{distinct}>=0.9*{known})"
+    return f"IF({columns.is_number[column]}=1,{as_numbers},{as_labels})"
+
+
+def _write_values(machinery: Machinery, column: int) -> None:
+    columns, records = machinery.columns, machinery.records
+    cut, different = columns.cut[column], columns.different[column]
+    shown = f"ROUND({cut},{SHOWN_DECIMALS}-MIN(0,{_magnitude(f'ABS({cut})')}))"
+    missing = f'IF({columns.known[column]}<{machinery.totals.records:$},{GAP},"")'
+    sides = [f'"<= "&{shown}', f'"> "&{shown}', missing]
+    for code, (key, label) in enumerate(zip(columns.keys.cells(column), columns.labels.cells(column)), 1):
+        first_row = f"SMALL({records.firsts[column]:$},{code})"
+        key.set_formula(f'IF({code}>{different:$},"",{records.keys[column].pick(first_row)})')
+        side = sides[code - 1] if code <= len(sides) else '""'
+        text = f'IF({key}={_GAP_KEY},{GAP},{records.cells[column].pick(first_row)}&"")'
+        label.set_formula(f'IF({columns.is_number[column]:$}=1,{side},IF({code}>{different:$},"",{text}))')
+
+
+def _write_record(machinery: Machinery, row: int) -> None:
+    records, used, target = machinery.records, machinery.columns.used, f"{machinery.totals.target:$}"
+    records.number[row].set(row + 1)
+    records.filled[row].set_formula(f'IF(SUMPRODUCT(({records.cells.along(row)}<>"")*1)>0,1,0)')
+    label = records.cells.along(row).item(target)
+    counts = records.counts[row].set_formula(f'IF({target}=0,0,IF(OR({label}="",{label}={GAP}),0,1))')
+    records.actual[row].set_formula(f"IF({counts}=0,0,{records.codes.along(row).item(target)})")
+    joined = "&".join(f'":"&{used[column]:$}*{code}' for column, code in enumerate(records.codes.cells(row)))
+    all_codes = records.all_codes[row].set_formula(f'IF({counts}=0,"",{joined})')
+    # Records that agree on every attribute share a pattern. A node with only one pattern cannot be divided.
+    pattern = records.pattern[row].set_formula(f"IF({counts}=0,0,MATCH({all_codes},{records.all_codes:$},0))")
+    records.pattern_squared[row].set_formula(f"{pattern}^2")

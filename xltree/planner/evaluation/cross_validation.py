@@ -7,8 +7,10 @@ from xltree.errors import InputError
 from xltree.options import Options
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.model import fit
+from xltree.planner.problem import node_id
 from xltree.planner.sampling import folds
-from xltree.progress import steps
+from xltree.planner.tree import ROOT_ID
+from xltree.progress import OnProgress, counted
 from xltree.table.model import Table
 
 
@@ -34,21 +36,22 @@ class CrossValidation:
         return statistics.stdev(fold.result for fold in self.folds)
 
 
-def cross_validate(table: Table, options: Options, validation: Table | None) -> CrossValidation:
+def cross_validate(table: Table, options: Options, validation: Table | None, progress: OnProgress) -> CrossValidation:
     assert options.folds
-    count, results = options.folds, []
-    membership = folds(table, count, options.seed)
+    membership = folds(table, options.folds, options.seed)
     # Node numbers below the root mean something else in each fold's tree.
-    options = replace(options, split={node: name for node, name in options.split.items() if "." not in node})
-    for fold in steps(range(count), "Cross-validating"):
+    at_root = {node: name for node, name in options.split.items() if node_id(node) == ROOT_ID}
+    fold_options = replace(options, split=at_root)
+    results = []
+    for fold in counted(range(options.folds), "Cross-validating", progress):
         try:
-            model = fit(table.take(membership != fold).compact(), options, validation, [])
+            model = fit(table.take(membership != fold).compact(), fold_options, validation, notices=[])
         except InputError as error:
             raise InputError(f"In fold {fold + 1} of --folds: {error}") from None
         judged = Judged(model.tree, model.recipe.apply(table.take(membership == fold)))
+        records, leaves = len(judged.table), len(model.tree.leaves)
         if model.problem.criterion.numeric:
-            figures = float(judged.squared_errors.sum()), judged.rmse
+            results.append(Fold(records, leaves, float(judged.squared_errors.sum()), judged.rmse))
         else:
-            figures = float(judged.confusion.trace()), judged.accuracy
-        results.append(Fold(len(judged.table), len(model.tree.leaves), *figures))
+            results.append(Fold(records, leaves, float(judged.confusion.trace()), judged.accuracy))
     return CrossValidation(tuple(results))

@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.planner.evaluation.confusion import TwoByTwo, confusion_matrix, ratio
 from xltree.planner.tree import Tree
-from xltree.table.model import Table
+from xltree.table.model import Column, Table
 from xltree.table.spelling import find_name, fold
 from xltree.table.statistics import sheet_round
 
@@ -37,34 +38,6 @@ def node_scores(tree: Tree, positive: int) -> Array:
     return np.array([sheet_round(share, SCORE_DECIMALS) for share in distinct.tolist()])[codes]
 
 
-def _ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
-
-
-@dataclass(frozen=True)
-class TwoByTwo:
-    """One class against the rest. A measure with nothing to divide by is None."""
-
-    tn: int
-    fp: int
-    fn: int
-    tp: int
-
-    @property
-    def measures(self) -> dict[str, float | None]:
-        tn, fp, fn, tp = self.tn, self.fp, self.fn, self.tp
-        return {
-            "accuracy": _ratio(tp + tn, tn + fp + fn + tp),
-            "error_rate": _ratio(fp + fn, tn + fp + fn + tp),
-            "sensitivity": _ratio(tp, tp + fn),
-            "specificity": _ratio(tn, tn + fp),
-            "false_positive_rate": _ratio(fp, tn + fp),
-            "false_negative_rate": _ratio(fn, tp + fn),
-            "precision": _ratio(tp, tp + fp),
-            "f_measure": _ratio(2 * tp, 2 * tp + fp + fn),
-        }
-
-
 @dataclass(frozen=True)
 class CurvePoint:
     """What calling every record positive from this score up would give."""
@@ -72,6 +45,23 @@ class CurvePoint:
     score: float
     positives: int
     negatives: int
+
+    @property
+    def records(self) -> int:
+        return self.positives + self.negatives
+
+    def area_since(self, earlier: "CurvePoint") -> float:
+        """Under the ROC curve, in pairs of a positive and a negative record."""
+        return (self.negatives - earlier.negatives) * (self.positives + earlier.positives) / 2
+
+
+NOBODY_POSITIVE = CurvePoint(math.inf, 0, 0)
+
+
+def _at_least(scores: Array, levels: list[float]) -> list[int]:
+    """How many of the scores reach each level."""
+    below = np.searchsorted(np.sort(scores), levels)
+    return list((len(scores) - below).tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +75,15 @@ class Judged:
     @cached_property
     def classes(self) -> tuple[str, ...]:
         """The training classes, then any that only these records have."""
-        return self.table.coded_like(self.tree.root.table).target.labels
+        return self._target.labels
 
     @cached_property
     def actual(self) -> Array:
-        return self.table.coded_like(self.tree.root.table).target.data
+        return self._target.data
+
+    @cached_property
+    def _target(self) -> Column:
+        return self.table.coded_like(self.tree.table).target
 
     @cached_property
     def nodes(self) -> Array:
@@ -102,18 +96,14 @@ class Judged:
     @cached_property
     def confusion(self) -> Array:
         """Actual × predicted."""
-        size = len(self.classes)
-        return np.bincount(self.actual * size + self.predicted, minlength=size * size).reshape(size, size)
+        return confusion_matrix(self.actual, self.predicted, len(self.classes))
 
     @property
     def accuracy(self) -> float:
         return float(np.trace(self.confusion) / len(self.table))
 
     def against_rest(self, code: int) -> TwoByTwo:
-        tp, actual, predicted = (
-            int(n) for n in (self.confusion[code, code], *(self.confusion.sum(axis=a)[code] for a in (1, 0)))
-        )
-        return TwoByTwo(len(self.table) - actual - predicted + tp, predicted - tp, actual - tp, tp)
+        return TwoByTwo.against_rest(self.confusion, code)
 
     @cached_property
     def scores(self) -> Array:
@@ -126,17 +116,21 @@ class Judged:
 
     def curve(self, scores: list[float]) -> list[CurvePoint]:
         is_positive = self.actual == self.positive
-        positives, negatives = (np.sort(-self.scores[chosen]) for chosen in (is_positive, ~is_positive))
-        return [
-            CurvePoint(s, *(int(np.searchsorted(own, -s, "right")) for own in (positives, negatives))) for s in scores
-        ]
+        positives = _at_least(self.scores[is_positive], scores)
+        negatives = _at_least(self.scores[~is_positive], scores)
+        return list(map(CurvePoint, scores, positives, negatives))
+
+    @cached_property
+    def distinct_scores(self) -> list[float]:
+        """Highest first."""
+        return list(np.unique(self.scores)[::-1].tolist())
 
     @cached_property
     def auc(self) -> float | None:
         """Trapezoids between distinct scores, which gives a tie half the credit."""
-        points = [CurvePoint(1, 0, 0), *self.curve(np.unique(self.scores)[::-1].tolist())]
-        area = sum((b.negatives - a.negatives) * (a.positives + b.positives) / 2 for a, b in pairwise(points))
-        return _ratio(area, points[-1].positives * points[-1].negatives)
+        points = [NOBODY_POSITIVE, *self.curve(self.distinct_scores)]
+        area = sum(point.area_since(earlier) for earlier, point in pairwise(points))
+        return ratio(area, points[-1].positives * points[-1].negatives)
 
     @cached_property
     def squared_errors(self) -> Array:

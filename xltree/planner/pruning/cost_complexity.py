@@ -2,17 +2,17 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
 from xltree.planner.criteria import Criterion
-from xltree.planner.explanation import score_group
 from xltree.planner.tree import Node, Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Sequence:
+class Subtrees:
     """Step 0 is the grown tree, and the last step is its root alone. Arrays follow `tree.places`."""
 
     tree: Tree
@@ -46,34 +46,56 @@ class Sequence:
         return cut(self.tree.root.node)
 
 
-def weakest_links(tree: Tree, criterion: Criterion) -> Sequence:
-    places, records = tree.places, tree.root.node.tally.records
-    costs = [score_group(criterion, p.node.tally).impurity * p.node.tally.records / records for p in places]
-    # For each node, the cuts under it as (−alpha, cost added, leaves removed), the dearest on top.
-    cuts: dict[int, list[tuple[float, float, int]]] = {}
-    alphas = [-np.inf] * len(places)
-    for place in reversed(places):
+class _Cut(NamedTuple):
+    """Making a leaf of a node. On a heap, the dearest comes first."""
+
+    minus_alpha: float
+    added_cost: float
+    removed_leaves: int
+
+
+def weakest_links(tree: Tree, criterion: Criterion) -> Subtrees:
+    records = tree.root.node.tally.records
+    tallies = [place.node.tally for place in tree.places]
+    costs = [tally.impurity(criterion.impurity) * tally.records / records for tally in tallies]
+    alphas, cuts = _alphas(tree, costs)
+    # Cuts whose alphas are equal but for rounding happen in one step.
+    rising = np.sort([-cut.minus_alpha for cut in cuts])
+    step_alphas = rising[np.diff(rising, prepend=-np.inf) > 1e-12 * costs[0]]
+    leaf_from = np.searchsorted(step_alphas, alphas, "right")
+    gone_at = np.full(len(costs), len(step_alphas) + 1)
+    for place in tree.places[1:]:
+        assert place.parent
+        serial = place.node.serial
+        gone_at[serial] = leaf_from[place.parent.node.serial]
+        leaf_from[serial] = min(leaf_from[serial], gone_at[serial])
+    return Subtrees(tree, np.array(costs), leaf_from, gone_at)
+
+
+def _alphas(tree: Tree, costs: list[float]) -> tuple[list[float], list[_Cut]]:
+    """The cost for each leaf removed at which each node becomes a leaf; and the cuts that happen on their own."""
+    alphas = [-np.inf] * len(costs)
+    cuts_under: dict[int, list[_Cut]] = {}
+    for place in reversed(tree.places):
         if not place.children:
             continue
-        children = [child.node.serial for child in place.children]
-        *smaller, below = sorted((cuts.pop(child, []) for child in children), key=len)
-        for cut in (cut for heap in smaller for cut in heap):
-            heapq.heappush(below, cut)
-        added, removed = costs[place.node.serial] - sum(costs[child] for child in children), len(children) - 1
+        serial, children = place.node.serial, [child.node.serial for child in place.children]
+        cuts = _merged([cuts_under.pop(child, []) for child in children])
+        added, removed = costs[serial] - sum(costs[child] for child in children), len(children) - 1
         # A cut below that is dearer than this one never happens on its own.
-        while below and -below[0][0] >= added / removed:
-            _, more, fewer = heapq.heappop(below)
-            added, removed = added + more, removed + fewer
-        alphas[place.node.serial] = added / removed
-        heapq.heappush(below, (-added / removed, added, removed))
-        cuts[place.node.serial] = below
-    distinct = np.sort([-cut[0] for cut in cuts.get(0, [])])
-    firsts = distinct[np.diff(distinct, prepend=-np.inf) > 1e-12 * costs[0]]
-    leaf_from = np.searchsorted(firsts, alphas, "right")
-    gone_at = np.full(len(places), len(firsts) + 1)
-    for place in places[1:]:
-        assert place.parent
-        own = place.node.serial
-        gone_at[own] = leaf_from[place.parent.node.serial]
-        leaf_from[own] = min(leaf_from[own], gone_at[own])
-    return Sequence(tree, np.array(costs), leaf_from, gone_at)
+        while cuts and -cuts[0].minus_alpha >= added / removed:
+            dearer = heapq.heappop(cuts)
+            added, removed = added + dearer.added_cost, removed + dearer.removed_leaves
+        alphas[serial] = added / removed
+        heapq.heappush(cuts, _Cut(-added / removed, added, removed))
+        cuts_under[serial] = cuts
+    return alphas, cuts_under.get(0, [])
+
+
+def _merged(heaps: list[list[_Cut]]) -> list[_Cut]:
+    """The smaller go into the largest, so that no cut is moved often."""
+    *smaller, largest = sorted(heaps, key=len)
+    for heap in smaller:
+        for cut in heap:
+            heapq.heappush(largest, cut)
+    return largest

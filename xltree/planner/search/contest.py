@@ -1,155 +1,181 @@
-"""Scores the trials, and picks the best of each attribute and then the best attribute."""
+"""The attributes compete at each node, each with its best trial."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.planner import weka
-from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, TIE, entropy_mass
-from xltree.planner.search.frontier import Frontier
-from xltree.planner.search.trials import Trials, find_trials
+from xltree.planner.criteria import GAIN, Division, Score
+from xltree.planner.search.frontier import NONE, Frontier
+from xltree.planner.search.ranking import OUT, Ranks, rank
+from xltree.planner.search.scoring import ScoredTrials, is_searched, try_attribute
+from xltree.planner.search.screening import counts_towards_average
+from xltree.planner.search.thresholds import moved_to_observed
+from xltree.planner.search.trials import Trials, given_trial
 from xltree.planner.splits import Split
-
-NONE = -1
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
-    """One attribute's trials. Scores are in the frontier's unit."""
+class Entry:
+    """One attribute's best trial, at each node where it has one. Arrays follow those trials."""
+
+    scored: ScoredTrials
+    cuts: Array | None = None  # how many thresholds it was chosen from, where that choice has a cost
+
+    @property
+    def nodes(self) -> Array:
+        return self.scored.trials.nodes
+
+    @cached_property
+    def mdl_cost(self) -> Array:
+        if self.cuts is None:
+            return np.zeros(len(self.nodes))
+        return np.asarray(np.log2(self.cuts) / self.scored.division.node_records)
+
+    @cached_property
+    def net(self) -> Division:
+        """Scores that build on the gain take it after the MDL cost."""
+        division = self.scored.division
+        return division if self.cuts is None else division.given({GAIN: division[GAIN] - self.mdl_cost})
+
+    def score(self, score: Score) -> Any:
+        """The gain itself is given before the MDL cost."""
+        return self.scored.division[GAIN] if score is GAIN else self.net[score]
+
+    def trial_at(self, node: int) -> int:
+        """Its position among the trials, or NONE."""
+        return int(self._trial_of_node[node])
+
+    @cached_property
+    def _trial_of_node(self) -> Array:
+        trials = np.full(self.scored.frontier.count, NONE)
+        trials[self.nodes] = np.arange(len(self.nodes))
+        return trials
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """Arrays are node × competitor, in the frontier's unit."""
 
     frontier: Frontier
-    trials: Trials
-
-    @cached_property
-    def records(self) -> Array:
-        return self.frontier.problem.criterion.records(self.trials.sums)
-
-    @cached_property
-    def impurity(self) -> Array:
-        mass = self.frontier.problem.criterion.mass(self.trials.sums).sum(axis=0)
-        return np.asarray(np.maximum(mass, 0) / self.frontier.records[self.trials.nodes])
-
-    @cached_property
-    def gain(self) -> Array:
-        gain = self.frontier.impurity[self.trials.nodes] - self.impurity
-        return np.where(gain > 1e-14, gain, 0.0)
-
-    @cached_property
-    def split_info(self) -> Array:
-        return np.asarray(entropy_mass(self.records) / self.frontier.records[self.trials.nodes])
+    candidate: Array  # who takes part
+    entries: Mapping[int, Entry]
+    # Where several competitors are cuts or subsets of one attribute, each competitor's attribute.
+    attributes: Sequence[int] = ()
 
     @cached_property
     def can_split(self) -> Array:
+        return np.asarray(self._by_competitor(lambda entry: entry.scored.can_split, False) & self.candidate)
+
+    @cached_property
+    def net_gain(self) -> Array:
+        return self._by_competitor(lambda entry: entry.net[GAIN], 0.0)
+
+    @cached_property
+    def valid(self) -> Array:
+        """A threshold that is charged for must have some gain left."""
+        is_charged = self._by_competitor(lambda entry: entry.cuts is not None, False)
+        has_gain = self.net_gain > self.frontier.problem.algorithm.tolerance
+        return np.asarray(self.can_split & (has_gain | ~is_charged))
+
+    @cached_property
+    def average_gain(self) -> Array:
+        """For each node; NaN where there is nothing to average, or no such rule."""
         problem = self.frontier.problem
-        least = problem.options.min_leaf
-        if problem.options.weka_rules and self.trials.details:
-            return np.asarray(np.all(self.records[:2] >= weka.least_side(self.frontier)[self.trials.nodes], axis=0))
-        large = np.count_nonzero(self.records >= least, axis=0)
-        if problem.options.weka_rules or least == 1:
-            return np.asarray(large > 1)
-        return np.asarray((large > 1) & (large == np.count_nonzero(self.records, axis=0)))
+        if not problem.algorithm.average_gain:
+            return np.full(self.frontier.count, np.nan)
+        counted = self.valid & counts_towards_average(problem, problem.algorithm.average_gain)
+        total = (self.net_gain * counted).sum(axis=1)
+        return np.where(counted.any(axis=1), total / np.maximum(counted.sum(axis=1), 1), np.nan)
 
     @cached_property
-    def clean_and_mixed(self) -> tuple[Array, Array]:
-        """How many branches have records and no errors, and how many have errors."""
-        mixed = self.frontier.problem.criterion.mass(self.trials.sums) > 0
-        return np.count_nonzero((self.records > 0) & ~mixed, axis=0), np.count_nonzero(mixed, axis=0)
-
-    @cached_property
-    def tie_break(self) -> Array | None:
-        if self.frontier.problem.criterion.name != "error":
-            return None
-        clean, mixed = self.clean_and_mixed
-        return np.asarray(CLEAN_BRANCH_WEIGHT * clean - mixed)
-
-    @cached_property
-    def contender(self) -> Array:
-        return np.where(self.can_split, self.gain, -np.inf)
-
-    @cached_property
-    def best(self) -> Array:
-        """Each node's best trial, or NONE."""
-        nodes, count = self.trials.nodes, self.frontier.count
-        if self.frontier.problem.options.weka_rules:
-            return weka.scan(self.contender, nodes, count)
-        tops = np.flatnonzero(top_scores(self.contender, nodes, count, TIE, self.tie_break))[::-1]
-        best = np.full(count, NONE)
-        best[nodes[tops]] = tops
-        return best
-
-
-def top_scores(scores: Array, groups: Array, count: int, tolerance: float, tie_break: Array | None) -> Array:
-    """Which scores tie for the highest of their group, and then for the highest tie-break. Minus infinity is out."""
-    highest = np.full(count, -np.inf)
-    np.maximum.at(highest, groups, scores)
-    top = (scores >= highest[groups] - tolerance) & (scores > -np.inf)
-    if tie_break is None:
-        return np.asarray(top)
-    return top_scores(np.where(top, tie_break, -np.inf), groups, count, 0, None)
-
-
-class Contest:
-    """The attributes' best trials at some nodes. Arrays are node × attribute."""
-
-    def __init__(self, frontier: Frontier, candidate: Array) -> None:
-        self.frontier, self.candidate = frontier, candidate
-        problem, shape = frontier.problem, candidate.shape
-        self.impurity = np.repeat(frontier.impurity[:, None], shape[1], axis=1)
-        self.gain, self.split_info, self.tie_break = np.zeros(shape), np.zeros(shape), np.zeros(shape)
-        self.can_split, self.cuts = np.zeros(shape, bool), np.ones(shape)
-        self._best: dict[int, tuple[Trials, Array]] = {}
-        for attribute in np.flatnonzero(candidate.any(axis=0)).tolist():
-            self._enter(attribute, Scored(frontier, find_trials(frontier, attribute)))
-        self.penalty = np.log2(self.cuts) / frontier.records[:, None]
-        self.net_gain = self.gain - self.penalty
-        self.ratio = np.divide(self.net_gain, self.split_info, out=np.zeros(shape), where=self.split_info > 1e-12)
-        self.eligible = self.valid = self.can_split & candidate
-        self.average = np.full(frontier.count, np.nan)
-        tolerance = TIE
-        if problem.options.weka_rules:
-            self.valid, self.average, self.eligible = weka.screen(problem, self.valid, self.net_gain, self.ratio)
-            tolerance = weka.EPSILON
-        self.contender = np.where(self.eligible, self.ratio if problem.criterion.by_ratio else self.gain, -np.inf)
-        groups = np.repeat(np.arange(frontier.count), shape[1])
-        tie_break = self.tie_break.ravel() if problem.criterion.name == "error" else None
-        self.top = top_scores(self.contender.ravel(), groups, frontier.count, tolerance, tie_break).reshape(shape)
-        self.winner = np.where(self.top.any(axis=1), np.argmax(self.top, axis=1), NONE)
-
-    def _enter(self, attribute: int, scored: Scored) -> None:
-        problem, trials = self.frontier.problem, scored.trials
-        searched = is_searched(self.frontier, attribute)
-        chosen = scored.best[scored.best != NONE] if searched else np.arange(len(trials.nodes))
-        best = Scored(self.frontier, trials.take(chosen))
-        at = best.trials.nodes, attribute
-        self.impurity[at], self.gain[at], self.can_split[at] = best.impurity, best.gain, best.can_split
-        if problem.criterion.by_ratio:
-            self.split_info[at] = best.split_info
-        if best.tie_break is not None:
-            self.tie_break[at] = best.tie_break
-        if problem.options.weka_rules and searched:
-            self.cuts[at] = np.bincount(trials.nodes, scored.can_split)[best.trials.nodes]
-        position = np.full(self.frontier.count, NONE)
-        position[best.trials.nodes] = np.arange(len(chosen))
-        self._best[attribute] = best.trials, position
-
-    def split(self, node: int, attribute: int) -> Split:
+    def contenders(self) -> Array:
+        """The score that each competes with."""
         problem = self.frontier.problem
-        trials, position = self._best[attribute]
-        split = trials.split(position[node], problem)
-        return weka.observed(problem, split) if problem.options.weka_rules and trials.details else split
+        scores, may_compete = self.score(problem.criterion.picks_attribute), self.valid
+        if self.attributes and problem.criterion.picks_trial is not problem.criterion.picks_attribute:
+            may_compete = may_compete & self._best_of_attribute
+        if rule := problem.algorithm.average_gain:
+            gains_enough = self.net_gain >= self.average_gain[:, None] - rule.slack
+            may_compete = may_compete & gains_enough & (scores > problem.algorithm.tolerance)
+        return np.where(may_compete, scores, OUT)
 
-    def scores(self) -> Array:
-        """In the form of Node.scores, for every node."""
-        unit = self.frontier.unit[:, None]
-        scores = np.stack([self.impurity * unit, self.gain * unit, self.split_info, self.ratio], axis=2)
-        return np.where(self.candidate[:, :, None], scores, np.nan)
+    @cached_property
+    def ranks(self) -> Ranks:
+        problem, (nodes, competitors) = self.frontier.problem, self.candidate.shape
+        tie_break = problem.criterion.tie_break
+        tie_breaks = self.score(tie_break).ravel() if tie_break else None
+        groups = np.repeat(np.arange(nodes), competitors)
+        tied, top = rank(self.contenders.ravel(), groups, nodes, problem.algorithm.tolerance, tie_breaks)
+        return Ranks(tied.reshape(nodes, competitors), top.reshape(nodes, competitors))
+
+    @cached_property
+    def winners(self) -> Array:
+        """For each node: the first of the top competitors, or NONE."""
+        return np.where(self.ranks.top.any(axis=1), np.argmax(self.ranks.top, axis=1), NONE)
+
+    def score(self, score: Score) -> Array:
+        """A competitor with no trial scores as a split that divides nothing."""
+        return self._by_competitor(lambda entry: entry.score(score), self._undivided[score][:, None])
+
+    def reported_scores(self) -> Array:
+        """Node.scores, for every node."""
+        scores = np.stack([self.score(score) for score in self.frontier.problem.criterion.reported], axis=2)
+        return np.where(self.candidate[:, :, None], scores * self.frontier.unit[:, None, None], np.nan)
+
+    def split(self, node: int, competitor: int) -> Split:
+        problem, entry = self.frontier.problem, self.entries[competitor]
+        split = entry.scored.trials.split(entry.trial_at(node))
+        if split.numeric and problem.algorithm.cuts.moves_to_observed:
+            return moved_to_observed(problem, split)
+        return split
+
+    @cached_property
+    def _best_of_attribute(self) -> Array:
+        problem, attributes = self.frontier.problem, max(self.attributes) + 1
+        scores = np.where(self.valid, self.score(problem.criterion.picks_trial), OUT)
+        groups = np.arange(self.frontier.count)[:, None] * attributes + np.array(self.attributes)
+        ranks = rank(
+            scores.ravel(), groups.ravel(), self.frontier.count * attributes, problem.algorithm.tolerance, None
+        )
+        return ranks.tied.reshape(scores.shape)
+
+    @cached_property
+    def _undivided(self) -> Division:
+        totals = self.frontier.totals
+        everything_one_way = np.stack([totals, np.zeros_like(totals)], axis=1)
+        return ScoredTrials(self.frontier, Trials(NONE, np.arange(self.frontier.count), everything_one_way)).division
+
+    def _by_competitor(self, values_of: Callable[[Entry], Any], otherwise: Any) -> Array:
+        values = np.full(self.candidate.shape, otherwise)
+        for competitor, entry in self.entries.items():
+            values[entry.nodes, competitor] = values_of(entry)
+        return values
 
 
-def is_searched(frontier: Frontier, attribute: int) -> bool:
-    """Whether the attribute has a choice of thresholds or subsets, rather than one way to split."""
-    options, column = frontier.problem.options, frontier.problem.table.attributes[attribute]
-    if not column.numeric:
-        return options.two_way
-    return options.thresholds == "best" or (options.two_way and bool(column.missing.any()))
+def best_entry(scored: ScoredTrials) -> Entry:
+    problem, trials = scored.frontier.problem, scored.trials
+    if not is_searched(problem, trials.attribute):
+        return Entry(scored)
+    best = scored.take(scored.best[scored.best != NONE])
+    if trials.numeric and problem.algorithm.cuts.mdl_cost:
+        allowed_cuts = np.bincount(trials.nodes, scored.can_split)
+        return Entry(best, allowed_cuts[best.trials.nodes])
+    return Entry(best)
+
+
+def attribute_contest(frontier: Frontier, candidate: Array) -> Contest:
+    """`candidate` is node × attribute."""
+    tried = np.flatnonzero(candidate.any(axis=0)).tolist()
+    entries = {attribute: best_entry(try_attribute(frontier, attribute)) for attribute in tried}
+    return Contest(frontier, candidate, entries, frontier.problem.made_from)
+
+
+def given_contest(frontier: Frontier, splits: Sequence[Split]) -> Contest:
+    """Among splits that somebody else has chosen, at a frontier's only node."""
+    entries = [Entry(ScoredTrials(frontier, given_trial(frontier, split))) for split in splits]
+    attributes = [split.attribute for split in splits]
+    return Contest(frontier, np.ones((1, len(splits)), bool), dict(enumerate(entries)), attributes)

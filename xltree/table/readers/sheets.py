@@ -13,8 +13,6 @@ from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS
 from xltree.table.spelling import find_name, raw_cell
 from xltree.xlsx.archive import ARCHIVE_DAMAGE, WORKBOOK_PART, sheet_parts, unpacked_size, unpacks_too_far
 
-__all__ = ["DAMAGE", "FAR_CELL", "read_sheets", "sheet_parts"]
-
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
 FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
 # What reading a damaged archive, its XML or its cells can raise.

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from xltree.emitter.book import Book
-from xltree.emitter.measures import GroupCells, entropy_term, set_formulas
+from xltree.emitter.criteria import SplitCells
 from xltree.emitter.records import Test
+from xltree.emitter.target import GroupCells
+from xltree.planner.criteria import Score
 from xltree.planner.explanation import Candidate, Group, Trial
-from xltree.planner.splits import Condition
-from xltree.words import number
-from xltree.xlsx.cells import Cell, Formula, Line, Sheet, Value, across
+from xltree.words import number, shorten
+from xltree.xlsx.cells import Cell, set_formulas
+from xltree.xlsx.formulas import Formula, Value
+from xltree.xlsx.sheet import Line, Sheet
 
 
 @dataclass(eq=False)
@@ -29,9 +32,19 @@ class Entry:
     labels: list[Cell] = field(default_factory=list)
     cut: Cell | None = None
     name_cell: Cell = field(init=False)
-    impurity: Cell = field(init=False)  # beside its scores
-    worked: Cell = field(init=False)  # where that impurity is worked out
+    worked: Cell = field(init=False)  # where its first score is worked out
     line: Line = field(init=False)  # where its scores go
+
+    # Filled in as it is ranked:
+    scores: dict[Score, Cell] = field(default_factory=dict)
+    net_gain: Cell | None = None  # after the MDL cost
+    if_large_enough: Cell | None = None
+    mark: Cell | None = None  # whether it is the best
+
+    @property
+    def counted(self) -> "Entry":
+        """The entry whose rows count the records: its search's best trial, or itself."""
+        return self.search.best if self.search else self
 
 
 @dataclass(eq=False)
@@ -41,13 +54,21 @@ class Ranking:
     entries: list[Entry]
     heading: Line
     last_row: int
-    scores: dict[str, dict[Entry, Cell]] = field(default_factory=dict)
     winner: Cell = field(init=False)
     verdict: Line = field(init=False)
+    contenders: dict[Entry, Cell] = field(default_factory=dict)  # the scores that are compared
+
+    @property
+    def tried(self) -> list[Entry]:
+        """Those that have a trial, and so rows and scores."""
+        return [entry for entry in self.entries if entry.trial]
 
     @property
     def best(self) -> Entry:
-        return next(entry for entry in self.entries if entry.trial and entry.trial.top)
+        return next(entry for entry in self.entries if entry.trial and entry.trial.standing.top)
+
+    def entry_of(self, candidate: Candidate | None) -> Entry | None:
+        return next((entry for entry in self.entries if entry.candidate is candidate), None)
 
     def pick(self, cells: Sequence[Cell]) -> str:
         """From one cell of each entry, evenly spaced, the winner's."""
@@ -61,10 +82,12 @@ class Layout(ABC):
     """Lays out the branches' counts and impurities; scores and verdicts are the same in both layouts."""
 
     def __init__(self, book: Book, sheet: Sheet) -> None:
-        self.book, self.sheet, self.measure, self.data = book, sheet, book.measure, book.data
+        self.book, self.sheet = book, sheet
+        self.data, self.target, self.formulas = book.data, book.target, book.formulas
         self.tests: list[Test] = []  # pick out the node's records
         self.before: GroupCells
         self._unwritten: Group | None = None
+        self._class_heads: list[Cell] = []
 
     def start(self, title: str, tests: list[Test], before: Group) -> Cell:
         self.tests, self._unwritten = tests, before
@@ -76,8 +99,19 @@ class Layout(ABC):
             group, self._unwritten = self._unwritten, None
             self.before = self._before(group)
 
+    def split_cells(self, entry: Entry, node: GroupCells | None) -> SplitCells:
+        return SplitCells(self.formulas.impurity, entry.branches, node, bool(self.tests), dict(entry.scores))
+
     @abstractmethod
     def open(self, title: str, lead: str) -> None: ...
+
+    @abstractmethod
+    def table(self, entries: list[Entry], kind: str) -> Ranking:
+        """`kind` heads the entries' names."""
+
+    @abstractmethod
+    def add_column(self, ranking: Ranking, heading: str) -> int:
+        """Head one more column beside the branches of the last table, and give its number."""
 
     @abstractmethod
     def _title(self, title: str) -> Cell: ...
@@ -85,43 +119,62 @@ class Layout(ABC):
     @abstractmethod
     def _before(self, group: Group) -> GroupCells: ...
 
-    @abstractmethod
-    def table(self, entries: list[Entry], kind: str) -> Ranking: ...
+    @property
+    def _first_heading(self) -> str:
+        return self.formulas.columns[self.formulas.first_score].heading
 
-    @abstractmethod
-    def add_column(self, ranking: Ranking, heading: str) -> int:
-        """Head one more column beside the branches of the last table, and give its number."""
+    @property
+    def _first_style(self) -> str:
+        return self.target.style(self.formulas.columns[self.formulas.first_score].style)
 
-    def _weighted(self, entry: Entry) -> Formula:
-        """The entry's impurity. Also fills in what each branch adds to the split info, now that all are known."""
+    def _head_group(self, line: Line) -> None:
+        classes = list(self.target.classes.values())
+        self._class_heads = line.add_all(classes, "heading right")
+        line.add_all(self.formulas.impurity.headings(classes), "heading right")
+        line.add_all([column.heading for column in self.formulas.branch_columns.values()], "heading right")
+
+    def _finish_group(self, line: Line, sources: list[Cell], group: Group, entry: Entry | None = None) -> GroupCells:
+        """Carry a row on from its counts. A branch's own scores stay empty until all the branches stand."""
+        has_label = entry and group.condition and not entry.search and not entry.cut
+        label = shorten(group.condition.answer, 20) if has_label and group.condition else ""
+        cells = self.formulas.impurity.write(line, sources, self._class_heads, group, label)
+        cells.scores = {score: line.add(None, "term") for score in self.formulas.branch_columns}
+        return cells
+
+    def _first_score(self, entry: Entry) -> Formula:
+        """Also fills in the branches' own scores."""
         assert entry.trial
-        total = f"SUM({across([branch.records for branch in entry.branches]):$})"
-        for branch, term in zip(entry.branches, entry.trial.share_terms):
-            if branch.share_term:
-                branch.share_term.set(Formula(entropy_term(branch.records, total), term))
-        return Formula(self.measure.weighted(entry.branches, may_be_empty=bool(self.tests)), entry.trial.impurity)
+        split, first = self.split_cells(entry, node=None), self.formulas.first_score
+        for score, column in self.formulas.branch_columns.items():
+            for branch, value in zip(entry.branches, entry.trial.scores[score]):
+                branch.scores[score].set(Formula(column.formula(split, branch), value))
+        return Formula(self.formulas.columns[first].formula(split), entry.trial.scores[first])
 
     def _repeat_best(self, search: Ranking, branch: int, sources: list[Cell]) -> None:
         columns = zip(*(entry.branches[branch].sources for entry in search.entries))
         set_formulas(sources, [search.pick(column) for column in columns])
 
-    def _cut(self, line: Line, entry: Entry, style: str) -> Cell:
+    def _add_cut(self, line: Line, entry: Entry, style: str) -> Cell:
         assert entry.trial
-        threshold = entry.trial.split.threshold
-        formula = (
-            entry.search.pick([own.cut for own in entry.search.entries if own.cut]) if entry.search else entry.live_cut
-        )
+        threshold, formula = entry.trial.split.threshold, entry.live_cut
+        if entry.search:
+            formula = entry.search.pick([trial.cut for trial in entry.search.entries if trial.cut])
         return line.add(Formula(formula, threshold) if formula else threshold, style)
 
 
-def is_bound(condition: Condition) -> bool:
-    return condition.labels is None and not condition.only_missing
-
-
-def threshold_format(threshold: float, before: str = "", after: str = "") -> str:
-    """Words around the number, so that the cell stays a number that formulas can use."""
+def threshold_format(threshold: float) -> str:
+    """Shows all of its digits, unless it has too many."""
     digits = number(threshold)
+    if len(digits) <= 10 or "e" in digits:
+        return "General"
     decimals = len(digits.partition(".")[2])
-    shape = "General" if len(digits) <= 10 or "e" in digits else "0." + "0" * (decimals if decimals <= 6 else 3)
-    shape, tail = shape.rstrip("."), f'"{after}"' if after else ""
-    return f'|"{before}"{shape}{tail};"{before}-"{shape}{tail}' if before else f"|{shape}"
+    if decimals == 0:
+        return "0"
+    return "0." + "0" * (decimals if decimals <= 6 else 3)
+
+
+def bound_format(shape: str, is_above: bool, or_missing: bool = False) -> str:
+    """Words around a threshold, so that its cell reads as a branch and stays a number that formulas can use."""
+    sign = "> " if is_above else "<= "
+    tail = '" or missing"' if or_missing else ""
+    return f'"{sign}"{shape}{tail};"{sign}-"{shape}{tail}'

@@ -1,208 +1,270 @@
 """The score columns of a table, and the formulas that pick its winner."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
+from xltree.emitter.criteria import SplitCells
 from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking
-from xltree.planner import weka
-from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, TIE
-from xltree.planner.explanation import Trial
-from xltree.xlsx.cells import Area, Cell, Content, Formula, across, literal
+from xltree.planner.algorithms import AverageGain
+from xltree.planner.criteria import GAIN, Score
+from xltree.planner.explanation import Screening, Trial
+from xltree.planner.problem import Problem
+from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.formulas import Content, Formula, Value, literal
 
 BEST, NOBODY, CANNOT = "✓", "none", "cannot split"
 
+Column = dict[Entry, Cell]
 
+
+@dataclass(frozen=True)
+class _Contenders:
+    """The column that is compared."""
+
+    cells: Column
+    screened: bool = False  # whether an entry that may not compete has text in it already
+
+
+@dataclass(eq=False)
 class Ranker:
-    """Adds columns to the right of the impurities, each from those before it."""
+    """Adds columns to the right of the first score, each from those before it."""
 
-    def __init__(self, layout: Layout, ranking: Ranking, least_side: Cell | None) -> None:
-        self.layout, self.ranking, self.least_side = layout, ranking, least_side
-        self.sheet, self.measure, self.problem = layout.sheet, layout.measure, layout.book.problem
-        self.options = self.problem.options
-        self.trials = {entry: entry.trial for entry in ranking.entries if entry.trial}
-        for entry in ranking.entries:
-            if not entry.trial:
-                entry.line.add(CANNOT, "quiet italic spill")
+    layout: Layout
+    ranking: Ranking
+    least_side: Cell | None = None
+    _written: set[Score] = field(default_factory=set)
 
-    def column(self, heading: str, style: str, content: Callable[[Entry, Trial], Content]) -> dict[Entry, Cell]:
-        self.ranking.heading.add(heading, "centre" if "centre" in style else "right")
-        cells = {entry: entry.line.add(content(entry, trial), style) for entry, trial in self.trials.items()}
-        self.ranking.scores[heading] = cells
-        return cells
-
-    def whole(self, cells: dict[Entry, Cell]) -> Area:
-        """A column from the first entry's row to the last row of the table."""
-        column = next(iter(cells.values())).column
-        return Area(self.sheet, self.ranking.entries[0].line.row, column, self.ranking.last_row, column)
+    @property
+    def problem(self) -> Problem:
+        return self.layout.book.problem
 
     def rank_trials(self) -> None:
-        """Thresholds and subsets compete by gain, under every criterion."""
-        gains = self._gains()
-        if self.options.weka_rules or self.options.min_leaf > 1:
-            self._finish(self._screened(gains), None)
-        else:
-            self._finish(gains, self._can_split)
-        self._winner("Best trial", 1)
+        scores = self._add_scores_up_to(self.problem.criterion.picks_trial)
+        has_sizes = self.problem.options.min_leaf > 1 or self.least_side is not None
+        self._mark_best(self._screened(scores) if has_sizes else _Contenders(scores))
+        self._name_winner("Best trial", otherwise=1)
 
     def rank_attributes(self, average_gain: float | None = None) -> None:
-        scores = self._gains()
-        if self.options.weka_rules:
-            self._finish(self._weka_scores(scores, average_gain), None)
+        self.mark_best_attribute(average_gain)
+        self.name_best_attribute()
+
+    def name_best_attribute(self) -> None:
+        self._name_winner("Best split", otherwise=NOBODY)
+
+    def mark_best_attribute(self, average_gain: float | None = None) -> None:
+        for entry in self.ranking.entries:
+            if not entry.trial:
+                entry.line.add(CANNOT, "quiet italic spill")
+        algorithm = self.problem.algorithm
+        if algorithm.cuts.mdl_cost and any(entry.cut for entry in self.ranking.tried):
+            self._add_scores_up_to(GAIN)
+            self._add_mdl_cost()
+        scores = self._add_scores_up_to(self.problem.criterion.picks_attribute)
+        if algorithm.average_gain:
+            contenders = self._with_average_gain(scores, algorithm.average_gain, average_gain)
+        elif self._has_heats():
+            contenders = self._best_of_each_attribute(scores)
+        elif self.problem.options.min_leaf > 1:
+            contenders = self._screened(scores)
         else:
-            scores = self._ratios(scores) if self.problem.criterion.by_ratio else scores
-            if self.options.min_leaf > 1:
-                self._finish(self._screened(scores), None)
-            else:
-                self._finish(scores, self._can_split)
-        self._winner("Best split", NOBODY)
+            contenders = _Contenders(scores)
+        self._mark_best(contenders)
+        self.ranking.contenders = contenders.cells
 
-    def _gains(self) -> dict[Entry, Cell]:
-        measure = self.measure
-        if measure.numeric:
-            self.column(
-                "RMSE", "decimal" + measure.format, lambda e, t: Formula(f"SQRT({e.impurity})", t.impurity**0.5)
-            )
-        before = measure.before(self.layout.before)
-        gain = "score" + measure.format
-        return self.column(measure.gain_heading, gain, lambda e, t: Formula(f"MAX(0,{before}-{e.impurity})", t.gain))
+    def _add_column(
+        self, heading: str, style: str, content: Callable[[Entry], Content], align: str = "right"
+    ) -> Column:
+        self.ranking.heading.add(heading, align)
+        return {entry: entry.line.add(content(entry), style) for entry in self.ranking.tried}
 
-    def _ratios(self, gains: dict[Entry, Cell]) -> dict[Entry, Cell]:
-        infos = self.column(
-            "Split info",
-            "decimal",
-            lambda e, t: Formula(f"SUM({across([b.share_term for b in e.branches if b.share_term])})", t.split_info),
+    def _whole(self, cells: Column) -> Area:
+        """A column from the first entry's row to the last row of the table."""
+        column = next(iter(cells.values())).column
+        return Area(self.layout.sheet, self.ranking.entries[0].line.row, column, self.ranking.last_row, column)
+
+    def _split(self, entry: Entry) -> SplitCells:
+        split = self.layout.split_cells(entry, self.layout.before)
+        if entry.net_gain:
+            split.cells[GAIN] = entry.net_gain
+        return split
+
+    def _add_scores_up_to(self, last: Score) -> Column:
+        """Those of the criterion's columns that do not stand yet."""
+        scores = list(self.layout.formulas.columns)
+        for score in scores[1 : scores.index(last) + 1]:
+            if score not in self._written:
+                self._add_score(score)
+        return {entry: entry.scores[last] for entry in self.ranking.tried}
+
+    def _add_score(self, score: Score) -> None:
+        column = self.layout.formulas.columns[score]
+        cells = self._add_column(
+            column.heading,
+            self.layout.target.style(column.style),
+            lambda entry: Formula(column.formula(self._split(entry)), _trial(entry).scores[score]),
         )
-        return self.column(
-            "Gain ratio",
-            "score",
-            lambda e, _: Formula(f"IF({infos[e]}=0,0,{gains[e]}/{infos[e]})", e.candidate.ratio),
-        )
+        self._keep(score, cells)
+
+    def _keep(self, score: Score, cells: Column) -> None:
+        self._written.add(score)
+        for entry, cell in cells.items():
+            entry.scores[score] = cell
 
     def _can_split(self, entry: Entry) -> str:
-        sizes, least = _sizes(entry), self.options.min_leaf
         if self.least_side and entry.cut:
-            return f"MIN({entry.branches[0].records},{entry.branches[1].records})>={self.least_side:$}"
+            below, above, *_ = entry.branches
+            return f"MIN({below.records},{above.records})>={self.least_side:$}"
+        sizes, least = self._split(entry).records, self.problem.options.min_leaf
+        filled, large = f'COUNTIF({sizes},">0")', f'COUNTIF({sizes},">={least}")'
         if least == 1:
-            return f'COUNTIF({sizes},">0")>1'
-        large = f'COUNTIF({sizes},">={least}")'
-        return f"{large}>1" if self.options.weka_rules else f'AND({large}>1,{large}=COUNTIF({sizes},">0"))'
+            return f"{filled}>1"
+        return f"{large}>1" if self.problem.algorithm.two_large_branches else f"AND({large}>1,{large}={filled})"
 
-    def _screened(self, scores: dict[Entry, Cell]) -> dict[Entry, Cell]:
-        def score(entry: Entry, trial: Trial) -> Formula:
-            value = scores[entry].copy().value if trial.can_split else CANNOT
+    def _screened(self, scores: Column) -> _Contenders:
+        def if_large_enough(entry: Entry) -> Formula:
+            value = scores[entry].stored if _trial(entry).standing.can_split else CANNOT
             return Formula(f'IF({self._can_split(entry)},{scores[entry]},"{CANNOT}")', value)
 
-        return self.column("If large enough", "decimal" + self.measure.format, score)
+        cells = self._add_column("If large enough", self.layout.target.style("decimal"), if_large_enough)
+        for entry, cell in cells.items():
+            entry.if_large_enough = cell
+        return _Contenders(cells, screened=True)
 
-    def _weka_scores(self, gains: dict[Entry, Cell], average_gain: float | None) -> dict[Entry, Cell]:
-        epsilon = literal(weka.EPSILON)
-        if any(entry.cut for entry in self.trials):
-            records = f"{self.layout.before.records:$}"
-            cuts = self.column("Cuts allowed", "count", lambda e, _: self._cuts(e))
-            costs = self.column(
-                "MDL cost",
-                "decimal",
-                lambda e, _: (
-                    Formula(f"LOG(MAX(1,{cuts[e]}),2)/MAX(1,{records})", e.candidate.penalty) if e.cut else None
-                ),
-            )
-            plain = gains
-            gains = self.column(
-                "Net gain",
-                "score",
-                lambda e, _: Formula(f"{plain[e]}-{costs[e]}" if e.cut else f"{plain[e]}", e.candidate.net_gain),
-            )
-        ratios = self._ratios(gains)
+    def _has_heats(self) -> bool:
+        """Whether an attribute stands with several cuts or subsets, which are compared by another score first."""
+        criterion, entries = self.problem.criterion, self.ranking.tried
+        attributes = {entry.candidate.attribute for entry in entries}
+        return len(attributes) < len(entries) and criterion.picks_trial is not criterion.picks_attribute
 
-        def valid(entry: Entry, _: Trial) -> Formula:
-            test = f"AND({self._can_split(entry)},{gains[entry]}>{epsilon})" if entry.cut else self._can_split(entry)
-            return Formula(f'IF({test},"yes","no")', "yes" if entry.candidate.valid else "no")
+    def _best_of_each_attribute(self, scores: Column) -> _Contenders:
+        def competes_with(entry: Entry) -> Formula:
+            rivals = [cell for rival, cell in heats.items() if rival.candidate.attribute == entry.candidate.attribute]
+            is_best = f"{heats[entry]}>=MAX({across(rivals):$})-{literal(self.problem.algorithm.tolerance)}"
+            formula = f'IF(ISNUMBER({heats[entry]}),IF({is_best},{scores[entry]},""),"")'
+            return Formula(formula, "" if _trial(entry).standing.contender is None else scores[entry].stored)
 
-        def to_average(entry: Entry, _: Trial) -> Content:
-            if not entry.candidate.averaged:
+        heats = self._screened({entry: entry.scores[self.problem.criterion.picks_trial] for entry in scores}).cells
+        return _Contenders(self._add_column("Competes with", "score", competes_with), screened=True)
+
+    def _add_mdl_cost(self) -> None:
+        def cost(entry: Entry) -> Content:
+            formula = f"LOG(MAX(1,{cuts[entry]}),2)/MAX(1,{self.layout.before.records:$})"
+            return Formula(formula, _screening(entry).mdl_cost) if entry.cut else None
+
+        def net_gain(entry: Entry) -> Formula:
+            gain = entry.scores[GAIN]
+            return Formula(f"{gain}-{costs[entry]}" if entry.cut else f"{gain}", _screening(entry).net_gain)
+
+        cuts = self._add_column("Cuts allowed", "count", _allowed_cuts)
+        costs = self._add_column("MDL cost", "decimal", cost)
+        for entry, cell in self._add_column("Net gain", "score", net_gain).items():
+            entry.net_gain = cell
+
+    def _with_average_gain(self, scores: Column, rule: AverageGain, average_gain: float | None) -> _Contenders:
+        tolerance = literal(self.problem.algorithm.tolerance)
+        gains = {entry: self._split(entry)[GAIN] for entry in self.ranking.tried}
+
+        def is_valid(entry: Entry) -> Formula:
+            test = self._can_split(entry)
+            if entry.cut and entry.net_gain:
+                test = f"AND({test},{entry.net_gain}>{tolerance})"
+            return Formula(f'IF({test},"yes","no")', "yes" if _screening(entry).valid else "no")
+
+        def to_average(entry: Entry) -> Content:
+            screening = _screening(entry)
+            if not screening.averaged:
                 return "many labels"
-            return Formula(
-                f'IF({valids[entry]}="yes",{gains[entry]},"")',
-                entry.candidate.net_gain if entry.candidate.valid else "",
-            )
+            return Formula(f'IF({valid[entry]}="yes",{gains[entry]},"")', screening.net_gain if screening.valid else "")
 
-        valids = self.column("Valid", "centre", valid)
-        averaged = self.column("To average", "decimal", to_average)
-        line = self.sheet.line("total")
-        line.add("Average gain", "label")
-        mean = f'IFERROR(AVERAGE({self.whole(averaged)}),"{NOBODY}")' if averaged else literal(NOBODY)
-        average = line.add(Formula(mean, NOBODY if average_gain is None else average_gain), "decimal left")
-        line.add(f"To compete, a valid attribute needs at least this gain, less {weka.AVERAGE_SLACK}.", "quiet spill")
+        def competes_with(entry: Entry) -> Formula:
+            has_average = f'AND({valid[entry]}="yes",ISNUMBER({average:$}))'
+            enough = f"AND({gains[entry]}>={average:$}-{rule.slack},{scores[entry]}>{tolerance})"
+            contender = _trial(entry).standing.contender
+            excuse = "low gain" if _screening(entry).valid and average_gain is not None else ""
+            formula = f'IF({has_average},IF({enough},{scores[entry]},"low gain"),"")'
+            return Formula(formula, excuse if contender is None else contender)
 
-        def competing(entry: Entry, trial: Trial) -> Formula:
-            enough = f"AND({gains[entry]}>={average:$}-{weka.AVERAGE_SLACK},{ratios[entry]}>{epsilon})"
-            text = f'IF(AND({valids[entry]}="yes",ISNUMBER({average:$})),IF({enough},{ratios[entry]},"low gain"),"")'
-            passed = "low gain" if entry.candidate.valid and average_gain is not None else ""
-            return Formula(text, passed if trial.contender is None else trial.contender)
+        valid = self._add_column("Valid", "centre", is_valid, align="centre")
+        average = self._add_average(self._add_column("To average", "decimal", to_average), rule, average_gain)
+        return _Contenders(self._add_column("Competes with", "score", competes_with), screened=True)
 
-        return self.column("Competes with", "score", competing)
+    def _add_average(self, gains: Column, rule: AverageGain, average_gain: float | None) -> Cell:
+        line = self.layout.sheet.labelled("Average gain", "total")
+        formula = f'IFERROR(AVERAGE({self._whole(gains)}),"{NOBODY}")' if gains else literal(NOBODY)
+        average = line.add(Formula(formula, NOBODY if average_gain is None else average_gain), "decimal left")
+        line.add(f"To compete, a valid attribute needs at least this gain, less {rule.slack}.", "quiet spill")
+        return average
 
-    def _cuts(self, entry: Entry) -> Content:
-        """Counted on the sheet where every threshold is shown, and by xltree where only the best few are."""
-        search = entry.search
-        if not search:
-            return None
-        if len(search.entries) < entry.candidate.tried:
-            return entry.candidate.cuts
-        return Formula(f"COUNT({across(list(search.scores['If large enough'].values()))})", entry.candidate.cuts)
+    def _mark_best(self, contenders: _Contenders) -> None:
+        def mark(entry: Entry) -> Formula:
+            if not tie_breaks:
+                return self._if_tied(contenders, entry, literal(BEST), BEST)
+            formula = f'IF({tie_breaks[entry]}=MAX({self._whole(tie_breaks):$}),"{BEST}","")'
+            return Formula(formula, BEST if _trial(entry).standing.top else "")
 
-    def _finish(self, scores: dict[Entry, Cell], can_split: Callable[[Entry], str] | None) -> None:
-        """Mark the best. Without `can_split`, an entry that may not compete has text for its score."""
-        tolerance = literal(weka.EPSILON if self.options.weka_rules else TIE)
-        if self.measure.numeric and scores:
+        tie_break = self.problem.criterion.tie_break
+        tie_breaks = self._add_tie_break(tie_break, contenders) if tie_break else None
+        for entry, cell in self._add_column("Best", "centre", mark, align="centre").items():
+            entry.mark = cell
+
+    def _add_tie_break(self, tie_break: Score, contenders: _Contenders) -> Column:
+        """The columns that lead up to it are filled for every entry, and its own only for those that tie."""
+        columns = self.layout.formulas.columns
+        scores = list(columns)
+        for score in scores[scores.index(self.problem.criterion.picks_attribute) + 1 : scores.index(tie_break)]:
+            self._add_score(score)
+        column = columns[tie_break]
+
+        def if_tied(entry: Entry) -> Formula:
+            return self._if_tied(contenders, entry, column.formula(self._split(entry)), _trial(entry).scores[tie_break])
+
+        cells = self._add_column(column.heading, column.style, if_tied)
+        self._keep(tie_break, cells)
+        return cells
+
+    def _if_tied(self, contenders: _Contenders, entry: Entry, formula: str, value: Value) -> Formula:
+        """`formula`, for an entry that has the best score."""
+        score, standing = contenders.cells[entry], _trial(entry).standing
+        tolerance = literal(self.problem.algorithm.tolerance)
+        if self.problem.criterion.numeric:
             tolerance += f"*{self.layout.before.impurity:$}"
+        competes, barred = (f"ISNUMBER({score})", "") if contenders.screened else (self._can_split(entry), CANNOT)
+        is_tied = f"{score}>=MAX({self._whole(contenders.cells):$})-{tolerance}"
+        if not standing.tied:
+            value = "" if standing.can_split else barred
+        return Formula(f'IF({competes},IF({is_tied},{formula},""),"{barred}")', value)
 
-        def if_tied(entry: Entry, trial: Trial, then: str, value: str | int | None) -> Formula:
-            test = can_split(entry) if can_split else f"ISNUMBER({scores[entry]})"
-            barred = CANNOT if can_split else ""
-            text = f'IF({test},IF({scores[entry]}>=MAX({self.whole(scores):$})-{tolerance},{then},""),"{barred}")'
-            return Formula(text, barred if not trial.can_split else "" if value is None else value)
-
-        if not self.measure.counts_errors:
-            self.column("Best", "centre", lambda e, t: if_tied(e, t, f'"{BEST}"', BEST if t.top else None))
-            return
-        clean = self.column(
-            "Error-free branches",
-            "count",
-            lambda e, t: Formula(f'COUNTIF({_sizes(e)},">0")-COUNTIF({_errors(e)},">0")', t.clean_branches),
-        )
-        mixed = self.column(
-            "With errors", "count", lambda e, t: Formula(f'COUNTIF({_errors(e)},">0")', t.mixed_branches)
-        )
-        breaks = self.column(
-            "Tie-break",
-            "count",
-            lambda e, t: if_tied(e, t, f"{CLEAN_BRANCH_WEIGHT}*{clean[e]}-{mixed[e]}", t.tie_break),
-        )
-        self.column(
-            "Best",
-            "centre",
-            lambda e, t: Formula(f'IF({breaks[e]}=MAX({self.whole(breaks):$}),"{BEST}","")', BEST if t.top else ""),
-        )
-
-    def _winner(self, words: str, otherwise: str | int) -> None:
-        ranking, marks = self.ranking, self.ranking.scores["Best"]
-        line = ranking.verdict = self.sheet.line("total")
-        line.add(words, "label")
+    def _name_winner(self, label: str, otherwise: Value) -> None:
+        ranking, sheet = self.ranking, self.layout.sheet
+        marks = {entry: entry.mark for entry in ranking.entries if entry.mark}
+        ranking.verdict = sheet.labelled(label, "total")
         if not marks:
-            ranking.winner = line.add(otherwise, "label left")
+            ranking.winner = ranking.verdict.add(otherwise, "label left")
             return
         first = ranking.entries[0].name_cell
-        names = Area(self.sheet, first.row, first.column, ranking.last_row, first.column)
-        winner = next((entry.name for entry, trial in self.trials.items() if trial.top), otherwise)
-        text = f"IFERROR({names.item(self.whole(marks).find(literal(BEST)))},{literal(otherwise)})"
-        ranking.winner = line.add(Formula(text, winner), "label left")
-        rows = Area(self.sheet, first.row, 1, ranking.last_row, ranking.heading.column - 1)
-        self.sheet.highlight(rows, f"{first:$c}={ranking.winner:$}", "winner")
+        names = Area(sheet, first.row, first.column, ranking.last_row, first.column)
+        winner = next((entry.name for entry in marks if _trial(entry).standing.top), otherwise)
+        formula = f"IFERROR({names.item(self._whole(marks).find(literal(BEST)))},{literal(otherwise)})"
+        ranking.winner = ranking.verdict.add(Formula(formula, winner), "label left")
+        rows = Area(sheet, first.row, 1, ranking.last_row, ranking.heading.column - 1)
+        sheet.highlight(rows, f"{first:$c}={ranking.winner:$}", "winner")
 
 
-def _sizes(entry: Entry) -> Area:
-    return across([branch.records for branch in entry.branches])
+def _trial(entry: Entry) -> Trial:
+    assert entry.trial
+    return entry.trial
 
 
-def _errors(entry: Entry) -> Area:
-    return across([branch.impurity for branch in entry.branches])
+def _screening(entry: Entry) -> Screening:
+    assert entry.candidate.screening
+    return entry.candidate.screening
+
+
+def _allowed_cuts(entry: Entry) -> Content:
+    """Counted on the sheet where every threshold is shown, and by xltree where only the best few are."""
+    if not entry.search or not entry.candidate.search:
+        return None
+    if not entry.candidate.search.is_complete:
+        return _screening(entry).cuts
+    gains = [trial.if_large_enough for trial in entry.search.entries if trial.if_large_enough]
+    return Formula(f"COUNT({across(gains)})", _screening(entry).cuts)

@@ -1,128 +1,142 @@
-"""Predict: one new case, chosen by the student and followed down the tree."""
+"""One new case, chosen by the student: its inputs, its prediction, and its path."""
 
 import numpy as np
 
 from xltree.emitter.book import Book
 from xltree.emitter.labels import MISSING_TEXT
-from xltree.emitter.sheets.predict.routes import Routes
+from xltree.emitter.sheets.predict.routes import Routes, write_routes
 from xltree.emitter.sheets.rules.node_table import NodeTable
 from xltree.emitter.sheets.summary.preparation import Prepared
 from xltree.emitter.sheets.summary.profile import Profile
 from xltree.planner.model import Model
 from xltree.planner.tree import Place
 from xltree.table.model import Column
-from xltree.xlsx.cells import REST, Cell, Formula, Sheet, Value, literal
+from xltree.xlsx.cells import REST, Area, Cell
+from xltree.xlsx.formulas import Formula, Value, first_that_holds, listed, literal
+from xltree.xlsx.sheet import Line, Other, Sheet
 
 _UNSEEN = "[never seen]"
+_TYPED_AS_MISSING = ("?", "NA", "N/A", MISSING_TEXT)
+_NO_BRANCH = "No branch has this value, so the case stops at this node and takes its prediction."
+_FIRST_RECORD = np.array([0])
+_NAME_COLUMN, _NUMBER_COLUMN = 3, 4
 
 
 def write_predict(
     book: Book, sheet: Sheet, model: Model, nodes: NodeTable, steps: list[Prepared], profile: Profile
 ) -> Routes:
-    sheet.open(f"Predict {book.problem.table.target_name} for a new case")
+    """It starts with the first record for its case."""
+    sheet.open(f"Predict {book.target.name} for a new case")
     sheet.frozen = (1, 0)
-    values = _case(book, sheet, model, steps, profile)
+    values = _write_case(book, sheet, model, steps, profile)
     tree = nodes.tree
-    trail = [tree.places[at[0]] for at in tree.trace(book.problem.table.take(np.array([0])))]
+    trail = [tree.places[node] for (node,) in tree.trace(tree.table.take(_FIRST_RECORD))]
     sheet.block("The prediction")
-    result_rows = sheet.row
-    sheet.skip(3 + (len(book.measure.classes) or 1))
+    result_lines = [sheet.line() for _ in range(3 + (len(book.target.classes) or 1))]
     sheet.block("The path")
     sheet.headings(["Question", "Answer", "At node"], ["Node no."])
-    lines = [sheet.line() for _ in trail]
-    routes = Routes(book, sheet, nodes)
-    number: Formula | int = 1
-    previous = None
-    for depth, (line, place) in enumerate(zip(lines, trail)):
-        row = nodes.rows[place]
-        cell = sheet.put(line.row, 4, number, "count quiet")
-        # Once the case has stopped, the remaining rows stay empty.
-        moved, shown = (f"{cell}<>{previous}" if previous else "TRUE"), depth == place.depth
-        asks = f'IF({moved},{routes.look_up(nodes.root.asks, cell)},"")'
-        line.add(Formula(asks, row.asks.copy().value if shown else ""))
-        if depth < tree.depth:
-            value = values[place.column.name].copy().value if shown and place.children else ""
-            formula = routes.answer(cell, {name: f"{own:$}" for name, own in values.items()})
-            answer = line.add(Formula(f'IF({moved},{formula},"")', value), "left")
-            number = Formula(routes.next_node(cell, answer), nodes.rows[trail[depth + 1]].number.copy().value)
-        line.at(3).add(
-            Formula(f'IF({moved},{routes.look_up(nodes.root.name, cell)},"")', row.name.copy().value if shown else "")
-        )
-        if previous:
-            sheet.highlight(cell.area, f"{cell}={previous}", "faint")
-        previous = cell
-    _result(book, routes, cell, trail[-1], result_rows)
+    path_lines = [sheet.line() for _ in trail]
+    routes = write_routes(book, sheet, nodes)
+    last_node = _write_path(routes, path_lines, trail, values)
+    _write_result(book, nodes, result_lines, last_node, trail[-1])
     return routes
 
 
-def _case(book: Book, sheet: Sheet, model: Model, steps: list[Prepared], profile: Profile) -> dict[str, Cell]:
-    """The input cells, filled with the first record. Gives the cell that the tree reads for each attribute."""
-    sheet.block("The case")
-    sheet.say("Pick or type a value in each framed cell. Leave it empty if it is not known.", "lead")
+def _write_case(book: Book, sheet: Sheet, model: Model, steps: list[Prepared], profile: Profile) -> dict[str, Cell]:
+    """Gives the cell that the tree reads for each attribute."""
+    sheet.block("The case", "Pick or type a value in each framed cell. Leave it empty if it is not known.")
     sheet.headings(["Attribute", "Your value", "Read as", *(["Then prepared"] if steps else [])])
-    stages = model.recipe.stages(model.training)
     lines, values = {}, {}
     for column in model.training.attributes:
         line = lines[column.name] = sheet.line()
         line.add(column.name)
-        first = _first(book, column)
+        first, choices = _first_value(book, column), profile.choices.get(column.name)
         typed = line.add(None if column.missing[0] else first, "input left")
-        values[column.name] = line.add(Formula(_reading(book, column, typed, profile), first), "left quiet")
-        if not column.numeric:
-            sheet.offer(typed.area, profile.choices[column.name], otherwise="warning")
-    for prepared, after in zip(steps, stages[1:]):
-        if (name := prepared.step.column) in lines:
-            formula = prepared.formula({own: f"{cell}" for own, cell in values.items()})
-            values[name] = lines[name].add(Formula(formula, _first(book, after[name])), "left quiet")
+        reading = _as_label(book, column, typed, choices) if choices else _as_number(typed)
+        values[column.name] = line.add(Formula(reading, first), "left quiet")
+        if choices:
+            sheet.offer(typed.area, choices, Other.QUERIED)
+    for prepared, after in zip(steps, model.recipe.stages(model.training)[1:]):
+        name = prepared.step.column
+        if name in lines:
+            formula = prepared.formula({attribute: f"{cell}" for attribute, cell in values.items()})
+            values[name] = lines[name].add(Formula(formula, _first_value(book, after[name])), "left quiet")
     return values
 
 
-def _first(book: Book, column: Column) -> Value:
-    return book.data.values(column.take(np.array([0])))[0]
+def _first_value(book: Book, column: Column) -> Value:
+    return book.data.values(column.take(_FIRST_RECORD))[0]
 
 
-def _reading(book: Book, column: Column, typed: Cell, profile: Profile) -> str:
+def _as_number(typed: Cell) -> str:
+    return f"IF(ISNUMBER({typed}),{typed},{literal(MISSING_TEXT)})"
+
+
+def _as_label(book: Book, column: Column, typed: Cell, choices: Area) -> str:
     """Whatever is typed becomes a known value, the missing value or an unseen one, and so never a wildcard."""
-    gap = literal(MISSING_TEXT)
-    if column.numeric:
-        return f"IF(ISNUMBER({typed}),{typed},{gap})"
-    stored = book.data.legends[column.name]
-    spellings = [f"{typed}" if not isinstance(stored[column.labels[0]], str) else f"TRIM({typed})"]
-    if any(isinstance(value, str) and value not in (label, MISSING_TEXT) for label, value in stored.items()):
+    gap, legend = literal(MISSING_TEXT), book.data.legends[column.name]
+    spellings = [f"TRIM({typed})" if isinstance(legend[column.labels[0]], str) else f"{typed}"]
+    if any(isinstance(stored, str) and stored not in (label, MISSING_TEXT) for label, stored in legend.items()):
         spellings.append(f'"["&TRIM({typed})&"]"')
-    marks = [f"TRIM({typed})={literal(mark)}" for mark in ("?", "NA", "N/A", MISSING_TEXT)]
-    formula = f"IF(OR({','.join(marks)}),{gap},{literal(_UNSEEN)})"
-    for spelling in reversed(spellings):
-        formula = f"IF(SUMPRODUCT(({profile.choices[column.name]:$}={spelling})*1)>0,{spelling},{formula})"
-    return f'IF(TRIM({typed})="",{gap},{formula})'
-
-
-def _result(book: Book, routes: Routes, node: Cell, place: Place, top: int) -> None:
-    sheet, nodes, measure = node.sheet, routes.nodes, book.measure
-    root, row = nodes.root, nodes.rows[place]
-
-    def found(of_root: Cell, own: Cell) -> Formula:
-        return Formula(routes.look_up(of_root, f"{node:$}"), own.copy().value)
-
-    rules = nodes.sentences[nodes.tree.leaves[0]].to(nodes.sentences[nodes.tree.leaves[-1]])
-    stopped = "No branch has this value, so the case stops at this node and takes its prediction."
-    rule = f"IF({found(root.rule, row.rule).text}=0,{literal(stopped)},{rules.item(found(root.rule, row.rule).text)})"
-    entries = [
-        (
-            book.problem.table.target_name,
-            found(root.prediction, row.prediction),
-            "winner bold " + ("decimal left" + measure.format if measure.numeric else "left"),
-        ),
-        ("Node", found(root.name, row.name), "left"),
-        ("Rule", Formula(rule, nodes.sentences[place].copy().value), "sentence"),
-        *(
-            (f"P({cell.value})", found(*pair), "percent left")
-            for cell, *pair in zip(nodes.classes, root.shares, row.shares)
-        ),
-        *([("Records there", found(root.group.records, row.group.records), "left")] if measure.numeric else []),
+    is_missing_mark = f"OR({listed(f'TRIM({typed})={literal(mark)}' for mark in _TYPED_AS_MISSING)})"
+    cases = [
+        (f'TRIM({typed})=""', gap),
+        *((f"SUMPRODUCT(({choices:$}={spelling})*1)>0", spelling) for spelling in spellings),
+        (is_missing_mark, gap),
     ]
-    for offset, (name, formula, style) in enumerate(entries):
-        sheet.put(top + offset, 1, name, "label")
-        sheet.put(top + offset, 2, formula, style, REST if name == "Rule" and offset else 1)
-    longest = max(len(str(cell.value)) for cell in nodes.sentences.values())
-    sheet.heights[top + 2] = 15.0 * min(8, 1 + max(longest, len(stopped)) // 85)
+    return first_that_holds(cases, otherwise=literal(_UNSEEN))
+
+
+def _write_path(routes: Routes, lines: list[Line], trail: list[Place], values: dict[str, Cell]) -> Cell:
+    """A row for each depth, which stays empty once the case has stopped. Gives the last node's number."""
+    nodes, sheet = routes.nodes, lines[0].sheet
+    addresses = {name: f"{cell:$}" for name, cell in values.items()}
+    numbers = [
+        sheet.put(line.row, _NUMBER_COLUMN, nodes.rows[place].number.value, "count quiet")
+        for line, place in zip(lines, trail)
+    ]
+
+    def if_moved(depth: int, formula: str, value: Value) -> Formula:
+        has_moved = f"{numbers[depth]}<>{numbers[depth - 1]}" if depth else "TRUE"
+        return Formula(f'IF({has_moved},{formula},"")', value if trail[depth].depth == depth else "")
+
+    for depth, (line, place, number) in enumerate(zip(lines, trail, numbers)):
+        row = nodes.rows[place]
+        line.add(if_moved(depth, nodes.look_up(nodes.root.asks, number), row.asks.stored))
+        if depth < nodes.tree.depth:
+            value = values[place.column.name].stored if place.children else ""
+            answer = line.add(if_moved(depth, routes.answer(number, addresses), value), "left")
+            numbers[depth + 1].set_formula(routes.next_node(number, answer))
+        line.at(_NAME_COLUMN).add(if_moved(depth, nodes.look_up(nodes.root.name, number), row.name.stored))
+        if depth:
+            sheet.highlight(number.area, f"{number}={numbers[depth - 1]}", "faint")
+    return numbers[-1]
+
+
+def _write_result(book: Book, nodes: NodeTable, lines: list[Line], number: Cell, place: Place) -> None:
+    root, row, target = nodes.root, nodes.rows[place], book.target
+    prediction_line, node_line, rule_line, *figure_lines = lines
+
+    def add(line: Line, label: str, of_root: Cell, of_row: Cell, style: str) -> None:
+        line.add(label, "label")
+        line.add(Formula(nodes.look_up(of_root, f"{number:$}"), of_row.stored), style)
+
+    style = target.style("winner bold decimal left") if target.numeric else "winner bold left"
+    add(prediction_line, target.name, root.prediction, row.prediction, style)
+    add(node_line, "Node", root.name, row.name, "left")
+    _write_rule(nodes, rule_line, number, place)
+    if target.numeric:
+        add(figure_lines[0], "Records there", root.group.records, row.group.records, "left")
+    for line, name, of_root, of_row in zip(figure_lines, target.classes.values(), root.shares, row.shares):
+        add(line, f"P({name})", of_root, of_row, "percent left")
+
+
+def _write_rule(nodes: NodeTable, line: Line, number: Cell, place: Place) -> None:
+    leaves, rule = nodes.tree.leaves, nodes.look_up(nodes.root.rule, f"{number:$}")
+    sentences = nodes.sentences[leaves[0]].to(nodes.sentences[leaves[-1]])
+    formula = f"IF({rule}=0,{literal(_NO_BRANCH)},{sentences.item(rule)})"
+    line.add("Rule", "label")
+    line.add(Formula(formula, nodes.sentences[place].stored), "sentence", REST)
+    # Room for whichever rule it may show.
+    longest = max(len(_NO_BRANCH), *(len(str(cell.value)) for cell in nodes.sentences.values()))
+    line.sheet.heights[line.row] = 15.0 * min(8, 1 + longest // 85)

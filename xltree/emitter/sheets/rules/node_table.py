@@ -1,112 +1,154 @@
 """The final tree with one row a node. Rules, the drawing, predictions and the evaluation all read it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from xltree.emitter.book import Book
-from xltree.emitter.measures import GroupCells, impurity_formula, set_formulas
-from xltree.planner.rules import Importance
+from xltree.emitter.impurities import ByTerms
+from xltree.emitter.styles import COMPUTED, add_derived
+from xltree.emitter.target import GroupCells
+from xltree.emitter.wording import branch_name
+from xltree.planner.evaluation.importance import Importance
 from xltree.planner.tree import Place, Tree
-from xltree.words import shorten
-from xltree.xlsx.cells import Area, Cell, Content, Formula, Line, Sheet, Value, across
-
-FIXED, LEAF = "computed by xltree", "(a leaf)"
+from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.sheet import Line, Sheet
 
 
 @dataclass(eq=False)
 class NodeRow:
+    live: bool  # whether its figures are formulas
     number: Cell
     name: Cell
     asks: Cell
-    asks_number: Cell
-    rule: Cell
+    asks_number: Cell  # the attribute's place among those asked; 0 at a leaf
+    rule: Cell  # its number; 0 at a split
     group: GroupCells
     prediction: Cell
     shares: list[Cell]
     removed: Cell
-    live: bool
     checks: list[Cell]
 
 
+@dataclass(eq=False)
 class NodeTable:
-    def __init__(self, book: Book, sheet: Sheet, tree: Tree, importance: Importance) -> None:
-        self.book, self.sheet, self.tree, self.measure = book, sheet, tree, book.measure
-        asked = {place.column.name for place in tree.places if place.children}
-        self.asked = [name for name in book.problem.table.attribute_names if name in asked]
-        self.rows: dict[Place, NodeRow] = {}
-        self.sentences: dict[Place, Cell] = {}  # each leaf's rule, higher on the same sheet
-        self._rules = {leaf: position for position, leaf in enumerate(tree.leaves, 1)}
-        sheet.block("Every node of the tree")
-        sheet.say("The rules, the drawing and the predictions read their numbers from this table.", "lead")
-        line = sheet.line("heading")
-        for text in ("No.", "Branch", "Node", "Splits on", "Question no.", "Rule no."):
-            line.add(text)
-        self.classes = [line.add(stored, "right") for stored in self.measure.classes.values()]
-        shares = [f"P({cell.value})" for cell in self.classes]
-        middle = ["Records", "Predicts", *shares, "Impurity"] if shares else ["Records", "Mean", "Variance", "Predicts"]
-        for text in (*middle, "Removed"):
-            line.add(text, "right")
-        for place in tree.places:
-            self.rows[place] = self._row(sheet.line(), place, importance)
-        total = self.rows[tree.root].group.records
-        for place, removed in importance.removed.items():
-            row, below = self.rows[place], [self.rows[child] for child in place.children]
-            after = f"{across([own.group.records for own in below])},{across([own.group.impurity for own in below])}"
-            formula = f"MAX(0,{row.group.records}*{row.group.impurity}-SUMPRODUCT({after}))/{total:$}"
-            row.removed.set(Formula(formula, removed) if below[0].live else removed)
-
-    def _row(self, line: Line, place: Place, importance: Importance) -> NodeRow:
-        book, measure, tally = self.book, self.measure, place.node.tally
-        live = place.depth <= book.live_depth and book.live_depth > 0
-        style = "" if live else " fixed"
-        parent = self.rows[place.parent] if place.parent else None
-
-        def derived(formula: str, value: Value) -> Content:
-            return Formula(formula, value) if live else value
-
-        number = line.add(len(self.rows) + 1, "left quiet")
-        line.add(shorten(str(place.branch), 200) if place.branch else "All records")
-        name = line.add(place.id)
-        asks = line.add(place.column.name if place.children else LEAF)
-        asks_number = line.add(self.asked.index(place.column.name) + 1 if place.children else 0, "left quiet")
-        rule = line.add(self._rules.get(place, 0), "left quiet")
-        sources = measure.source_cells(line, tally, style)
-        cells = book.on_levels(place)
-        if live and cells:
-            set_formulas(sources, [f"{cell}" for cell in cells.group.sources])
-        elif live:
-            measure.count(sources, book.data, book.data.tests(place.path), self.classes)
-        if measure.numeric:
-            group = GroupCells(sources, sources[0], sources[2])
-        else:
-            records = line.add(derived(f"SUM({across(sources)})", tally.records), "count" + style)
-            group = GroupCells(sources, records, records, across(self.classes))
-        predicted = book.stored_prediction(place)
-        formula = measure.prediction(group, parent.prediction if parent else None) if live else ""
-        prediction = line.add(
-            derived(formula, predicted), "decimal" + style + measure.format if measure.numeric else "right" + style
-        )
-        shares = []
-        evidence = place.evidence.node.tally
-        for position, count in enumerate(evidence.counts):
-            own = f"{sources[position]}/{group.records:$c}" if live else ""
-            formula = f"IF({group.records:$c}=0,{parent.shares[position]},{own})" if parent and live else own
-            shares.append(line.add(derived(formula, count / evidence.records), "decimal" + style))
-        if not measure.numeric:
-            formula = impurity_formula(measure.criterion.name, sources, group.records) if live else ""
-            group.impurity = line.add(derived(formula, importance.impurity[place]), "decimal" + style)
-        removed = line.add(None, "decimal" + style + measure.format)
-        grown = book.nodes.get(place.node.serial)
-        checks = list(grown.checks) if grown else []
-        if not live:
-            line.add(FIXED, "quiet fixed")
-        elif not place.children and (not cells or cells.place.children):
-            checks = [line.check([book.other_prediction(place, prediction)], "A leaf after pruning", "quiet sentence")]
-        return NodeRow(number, name, asks, asks_number, rule, group, prediction, shares, removed, live, checks)
-
-    def column(self, of_root: Cell) -> Area:
-        """The whole column that holds one of the root's cells."""
-        return Area(self.sheet, of_root.row, of_root.column, of_root.row + len(self.rows) - 1, of_root.column)
+    tree: Tree
+    classes: list[Cell]  # the headings over the counts
+    rows: dict[Place, NodeRow]
+    sentences: dict[Place, Cell] = field(default_factory=dict)  # each leaf's rule, higher on the same sheet
 
     @property
     def root(self) -> NodeRow:
         return self.rows[self.tree.root]
+
+    def column(self, of_root: Cell) -> Area:
+        """The whole column that holds one of the root's cells."""
+        return of_root.area._replace(bottom=of_root.row + len(self.rows) - 1)
+
+    def look_up(self, of_root: Cell, number: object) -> str:
+        """A formula for what that column has for the node of this number."""
+        return self.column(of_root).item(number)
+
+
+def write_node_table(book: Book, sheet: Sheet, tree: Tree, importance: Importance) -> NodeTable:
+    sheet.block(
+        "Every node of the tree", "The rules, the drawing and the predictions read their numbers from this table."
+    )
+    line = sheet.line("heading")
+    line.add_all(["No.", "Branch", "Node", "Splits on", "Question no.", "Rule no."])
+    classes = line.add_all(list(book.target.classes.values()), "right")
+    if book.target.numeric:
+        line.add_all(["Records", "Mean", "Variance", "Predicts", "Removed"], "right")
+    else:
+        line.add_all(["Records", "Predicts", *(f"P({cell.value})" for cell in classes), "Impurity", "Removed"], "right")
+    nodes = NodeTable(tree, classes, {})
+    writer = _RowWriter(book, nodes, importance)
+    for place in tree.places:
+        nodes.rows[place] = writer.write(sheet.line(), place)
+    for place, removed in importance.removed.items():
+        _set_removed(nodes, place, removed)
+    return nodes
+
+
+def _set_removed(nodes: NodeTable, place: Place, removed: float) -> None:
+    row, children = nodes.rows[place], [nodes.rows[child] for child in place.children]
+    row.removed.set(removed)
+    if children[0].live:
+        records = across([child.group.records for child in children])
+        impurities = across([child.group.impurity for child in children])
+        before, after = f"{row.group.records}*{row.group.impurity}", f"SUMPRODUCT({records},{impurities})"
+        row.removed.set_formula(f"MAX(0,{before}-{after})/{nodes.root.group.records:$}")
+
+
+@dataclass(eq=False)
+class _RowWriter:
+    """A large tree has many rows that are not live, so their formulas are not even made."""
+
+    book: Book
+    nodes: NodeTable
+    importance: Importance
+
+    @cached_property
+    def _rule_numbers(self) -> dict[Place, int]:
+        return {leaf: number for number, leaf in enumerate(self.nodes.tree.leaves, 1)}
+
+    def write(self, line: Line, place: Place) -> NodeRow:
+        target, asked = self.book.target, self.nodes.tree.asked
+        live = self.book.live_depth > 0 and place.depth <= self.book.live_depth
+        number = line.add(len(self.nodes.rows) + 1, "left quiet")
+        line.add(branch_name(place))
+        name = line.add(place.id)
+        asks = line.add(place.column.name if place.children else "(a leaf)")
+        asks_number = line.add(asked.index(place.column.name) + 1 if place.children else 0, "left quiet")
+        rule = line.add(self._rule_numbers.get(place, 0), "left quiet")
+        group = self._add_group(line, place, live)
+        prediction = self._add_prediction(line, place, group, live)
+        shares = []
+        if not target.numeric:
+            shares = self._add_shares(line, place, group, live)
+            group.impurity = self._add_impurity(line, place, group, live)
+        removed = line.add(None, target.style("decimal" if live else "fixed decimal"))
+        checks = self._add_checks(line, place, prediction, live)
+        return NodeRow(live, number, name, asks, asks_number, rule, group, prediction, shares, removed, checks)
+
+    def _add_group(self, line: Line, place: Place, live: bool) -> GroupCells:
+        sources = self.book.target.add_sources(line, place.node.tally, "" if live else "fixed")
+        if live:
+            self.book.count_node(sources, place, self.nodes.classes)
+        if self.book.target.numeric:
+            return GroupCells.of_moments(sources)
+        records = add_derived(line, f"SUM({across(sources)})" if live else "", place.node.tally.records, "count")
+        # Its impurity stands further along the row.
+        return GroupCells(sources, records, impurity=records, classes=across(self.nodes.classes))
+
+    def _add_prediction(self, line: Line, place: Place, group: GroupCells, live: bool) -> Cell:
+        target = self.book.target
+        parents = self.nodes.rows[place.parent].prediction if place.parent else None
+        formula = target.prediction_or(group, parents) if live else ""
+        style = target.style("decimal") if target.numeric else "right"
+        return add_derived(line, formula, target.stored_prediction(place), style)
+
+    def _add_shares(self, line: Line, place: Place, group: GroupCells, live: bool) -> list[Cell]:
+        evidence, shares = place.evidence.node.tally, []
+        for position, count in enumerate(evidence.counts):
+            formula = f"{group.sources[position]}/{group.records:$c}" if live else ""
+            if live and place.parent:
+                formula = f"IF({group.records:$c}=0,{self.nodes.rows[place.parent].shares[position]},{formula})"
+            shares.append(add_derived(line, formula, count / evidence.records, "decimal"))
+        return shares
+
+    def _add_impurity(self, line: Line, place: Place, group: GroupCells, live: bool) -> Cell:
+        impurity = self.book.formulas.impurity
+        assert isinstance(impurity, ByTerms)
+        formula = impurity.in_one_cell(group.sources, group.records) if live else ""
+        return add_derived(line, formula, self.importance.impurity[place], "decimal")
+
+    def _add_checks(self, line: Line, place: Place, prediction: Cell, live: bool) -> list[Cell]:
+        """Those of its Level sheet serve, unless pruning has made it a leaf or given it other records."""
+        on_levels = self.book.on_levels(place)
+        if live and not place.children and (not on_levels or on_levels.place.children):
+            changed = self.book.target.other_prediction(place, prediction)
+            return [line.check([changed], "A leaf after pruning", "quiet sentence")]
+        if not live:
+            line.add(COMPUTED, "quiet fixed")
+        grown = self.book.nodes.get(place.node.serial)
+        return list(grown.checks) if grown else []

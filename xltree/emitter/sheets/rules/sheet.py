@@ -1,129 +1,119 @@
-"""Rules: a sentence for each leaf, the short form, and how much each attribute matters."""
-
-from collections.abc import Callable
+"""A sentence for each leaf, the short form, and how much each attribute matters."""
 
 from xltree.emitter.book import Book
-from xltree.emitter.sheets.rules.node_table import FIXED, NodeTable
-from xltree.planner.rules import Importance, importance, leaf_rule, short_rules
+from xltree.emitter.sheets.rules.node_table import NodeTable, write_node_table
+from xltree.emitter.styles import COMPUTED, add_derived
+from xltree.planner.evaluation.importance import Importance, importance
+from xltree.planner.rules import Rule, leaf_rule, short_rules
 from xltree.planner.tree import Place, Tree
 from xltree.words import shorten
-from xltree.xlsx.cells import REST, Cell, Chart, Content, Formula, Sheet, across
+from xltree.xlsx.cells import REST, Cell, across
+from xltree.xlsx.formulas import Formula
 from xltree.xlsx.limits import MAX_TEXT
+from xltree.xlsx.sheet import Chart, Line, Plot, Series, Sheet
+
+NO_RECORDS = "no records"
 
 # A longer list is no short form.
 _MOST_SHORT_RULES = 500
-_SENTENCE_WIDTH = 62
+# Lines between more rules than this would only slow the sheet.
+_MOST_RULED = 2_000
+_SENTENCE_WIDTH, _MOST_BARS = 62, 15
 
 
 def write_rules(book: Book, sheet: Sheet, tree: Tree) -> NodeTable:
     """The node table comes last on the sheet, so the rows above it are filled in once it stands."""
-    sheet.open(f"Rules for {book.problem.table.target_name}")
+    sheet.open(f"Rules for {book.target.name}")
     sheet.widths[2], sheet.frozen = _SENTENCE_WIDTH, (1, 0)
     weights = importance(tree, book.problem.criterion)
-    finishers = [_leaf_rules(book, sheet, tree)]
-    if not book.measure.numeric:
-        _short_form(book, sheet, tree)
+    leaf_lines = _reserve_leaf_rules(book, sheet, tree)
+    removed = {}
     if tree.root.children:
-        finishers.append(_importance(book, sheet, weights))
-    nodes = NodeTable(book, sheet, tree, weights)
-    for finish in finishers:
-        finish(nodes)
+        if not book.target.numeric:
+            _write_short_form(book, sheet, tree)
+        removed = _write_importance(book, sheet, weights)
+    nodes = write_node_table(book, sheet, tree, weights)
+
+    for leaf, line in zip(tree.leaves, leaf_lines):
+        _write_leaf_rule(book, nodes, leaf, line)
+    questions, amounts = nodes.column(nodes.root.asks_number), nodes.column(nodes.root.removed)
+    for name, cell in removed.items():
+        cell.set_formula(f"SUMIF({questions:$},{tree.asked.index(name) + 1},{amounts:$})")
     return nodes
 
 
-def _leaf_rules(book: Book, sheet: Sheet, tree: Tree) -> Callable[[NodeTable], None]:
-    measure = book.measure
+def _text(book: Book, rule: Rule) -> str:
+    return shorten(rule.sentence(book.target.name), MAX_TEXT // 2)
+
+
+def _reserve_leaf_rules(book: Book, sheet: Sheet, tree: Tree) -> list[Line]:
     sheet.block("One rule for each leaf")
-    figures = ["Mean", "RMSE"] if measure.numeric else ["Confidence", *(f"P({x})" for x in measure.classes.values())]
+    if book.target.numeric:
+        figures = ["Mean", "RMSE"]
+    else:
+        figures = ["Confidence", *(f"P({name})" for name in book.target.classes.values())]
     sheet.headings(["Rule", "Sentence", "Node"], ["Records", "Coverage", *figures])
-    lines = {leaf: sheet.line("rule" if len(tree.leaves) < 2000 else "") for leaf in tree.leaves}
-
-    def finish(nodes: NodeTable) -> None:
-        for position, (leaf, line) in enumerate(lines.items(), 1):
-            row = nodes.rows[leaf]
-            line.add(position, "left")
-            sentence = line.add(shorten(leaf_rule(leaf).sentence(book.problem.table.target_name), MAX_TEXT // 2))
-            nodes.sentences[leaf] = sentence
-            line.add(leaf.id, "link" if row.live else "").link = row.number if row.live else None
-            for content, style in _figures(book, nodes, leaf):
-                line.add(
-                    content if row.live or not isinstance(content, Formula) else content.value,
-                    style if row.live else f"fixed {style}",
-                )
-            if not row.live:
-                line.add(FIXED, "quiet fixed")
-
-    return finish
+    return [sheet.line("rule" if len(tree.leaves) < _MOST_RULED else "") for _ in tree.leaves]
 
 
-def _figures(book: Book, nodes: NodeTable, leaf: Place) -> list[tuple[Content, str]]:
-    row, tally, total = nodes.rows[leaf], leaf.node.tally, nodes.root.group.records
+def _write_leaf_rule(book: Book, nodes: NodeTable, leaf: Place, line: Line) -> None:
+    row = nodes.rows[leaf]
+    line.add(row.rule.value, "left")
+    nodes.sentences[leaf] = line.add(_text(book, leaf_rule(leaf)))
+    name = line.add(leaf.id)
+    for (formula, value), style in _figures(book, nodes, leaf):
+        add_derived(line, formula if row.live else "", value, style)
+    if row.live:
+        name.style, name.link = "link", row.number
+    else:
+        line.add(COMPUTED, "quiet fixed")
+
+
+def _figures(book: Book, nodes: NodeTable, leaf: Place) -> list[tuple[Formula, str]]:
+    row, tally = nodes.rows[leaf], leaf.node.tally
     records = row.group.records
-    coverage = Formula(f"{records}/{total:$}", tally.records / nodes.tree.root.node.tally.records)
-    figures: list[tuple[Content, str]] = [(records.copy(), "count"), (coverage, "percent")]
-    if book.measure.numeric:
-        style = "decimal" + book.measure.format
-        return [
-            *figures,
-            (row.prediction.copy(), style),
-            (Formula(f"SQRT({row.group.impurity})", tally.variance**0.5), style),
-        ]
+    coverage = Formula(f"{records}/{nodes.root.group.records:$}", tally.records / nodes.tree.root.node.tally.records)
+    size = [(records.copy(), "count"), (coverage, "percent")]
+    if book.target.numeric:
+        rmse, style = Formula(f"SQRT({row.group.impurity})", tally.variance**0.5), book.target.style("decimal")
+        return [*size, (row.prediction.copy(), style), (rmse, style)]
     confidence = Formula(
-        f'IF({records}=0,"no records",MAX({across(row.group.sources)})/{records})',
-        max(tally.counts) / tally.records if tally.records else "no records",
+        f'IF({records}=0,"{NO_RECORDS}",MAX({row.group.counts})/{records})',
+        max(tally.counts) / tally.records if tally.records else NO_RECORDS,
     )
-    return [*figures, (confidence, "percent"), *((share.copy(), "decimal") for share in row.shares)]
+    return [*size, (confidence, "percent"), *((share.copy(), "decimal") for share in row.shares)]
 
 
-def _short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
+def _write_short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
     rules = short_rules(tree)
-    if len(rules) > _MOST_SHORT_RULES or not tree.root.children:
+    if len(rules) > _MOST_SHORT_RULES:
         return
-    sheet.block("The short form")
-    sheet.say(
-        "Branches of one node with the same class are joined, and the last class takes every other known case.", "lead"
+    sheet.block(
+        "The short form",
+        "Branches of one node with the same class are joined, and the last class takes every other known case.",
     )
-    for position, rule in enumerate(rules, 1):
+    for number, rule in enumerate(rules, 1):
         line = sheet.line()
-        line.add(position, "left")
-        ending = "OTHERWISE" if position > 1 else "ALWAYS"
-        line.add(shorten(rule.sentence(book.problem.table.target_name, ending), MAX_TEXT // 2), "sentence", REST)
+        line.add(number, "left")
+        line.add(_text(book, rule), "sentence", REST)
 
 
-def _importance(book: Book, sheet: Sheet, weights: Importance) -> Callable[[NodeTable], None]:
-    sheet.block("Which attributes matter most")
-    sheet.say(
-        "Each split removes some impurity, weighted by its share of the records. This adds it up by attribute.", "lead"
+def _write_importance(book: Book, sheet: Sheet, weights: Importance) -> dict[str, Cell]:
+    """Gives each attribute's cell for the impurity removed, as yet without its formula."""
+    sheet.block(
+        "Which attributes matter most",
+        "Each split removes some impurity, weighted by its share of the records. This adds it up by attribute.",
     )
-    top = sheet.headings(["", "Attribute"], ["Removed", "Share"])[-1]
-    used = [name for name in weights.by_attribute if any(place.column.name == name for place in weights.removed)]
-    lines = {name: sheet.line().at(2) for name in used}
+    last_heading = sheet.headings(["", "Attribute"], ["Removed", "Share"])[-1]
+    lines = {name: sheet.line().at(2) for name in weights.by_attribute}
     names = [line.add(name) for name, line in lines.items()]
-    removed = [line.add(None, "decimal" + book.measure.format) for line in lines.values()]
+    removed = {name: line.add(weights.by_attribute[name], book.target.style("decimal")) for name, line in lines.items()}
+    total = f"SUM({across(list(removed.values())):$})"
     shares = [
-        line.add(
-            Formula(f"IF(SUM({across(removed):$})<1E-300,0,{cell}/SUM({across(removed):$}))", weights.shares[name]),
-            "percent",
-        )
-        for (name, line), cell in zip(lines.items(), removed)
+        lines[name].add(Formula(f"IF({total}<1E-300,0,{removed[name]}/{total})", share), "percent")
+        for name, share in weights.shares.items()
     ]
-    bars = [("Share", across(names[:15]), across(shares[:15]))]
-    sheet.chart(
-        Chart(
-            "Attribute importance",
-            Cell(sheet, top.row, top.column + 2),
-            "",
-            "Share of the impurity removed",
-            bars,
-            "bars",
-        )
-    )
-
-    def finish(nodes: NodeTable) -> None:
-        questions, amounts = nodes.column(nodes.root.asks_number), nodes.column(nodes.root.removed)
-        for name, cell in zip(used, removed):
-            cell.set(
-                Formula(f"SUMIF({questions:$},{nodes.asked.index(name) + 1},{amounts:$})", weights.by_attribute[name])
-            )
-
-    return finish
+    bars = Series("Share", across(names[:_MOST_BARS]), across(shares[:_MOST_BARS]))
+    corner = Cell(sheet, last_heading.row, last_heading.column + 2)
+    sheet.chart(Chart("Attribute importance", corner, "", "Share of the impurity removed", [bars], Plot.BARS))
+    return removed

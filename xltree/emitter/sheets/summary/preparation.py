@@ -7,15 +7,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from xltree.emitter.labels import MISSING_TEXT
-from xltree.emitter.measures import first_largest
 from xltree.emitter.records import Records
-from xltree.planner.splits import Condition
-from xltree.table.model import MISSING, Table
-from xltree.table.prepare import Bins, Fill, Recipe, Step, Valid
-from xltree.xlsx.cells import Area, Cell, Formula, Sheet, across, literal
+from xltree.emitter.statistics import Selection, statistic_formula
+from xltree.planner.conditions import Condition, Path, describe, meeting
+from xltree.table.model import MISSING, Column, Table
+from xltree.table.prepare import Bins, Cutting, Fill, Recipe, Step, Valid
+from xltree.words import capitalised
+from xltree.xlsx.cells import Cell, Strip, across, first_largest
+from xltree.xlsx.formulas import Formula, added, listed, literal
+from xltree.xlsx.sheet import Line, Sheet
 
 _GAP = literal(MISSING_TEXT)
-_DONE = {Valid: "checked", Fill: "filled", Bins: "binned"}
+_HEADINGS = {Valid: "{column} (checked)", Fill: "{column} (filled)", Bins: "{column} (binned)"}
+_HOW_CUT = {
+    Cutting.PERCENTILES: "{column} is cut at percentiles. A value on a cut belongs to the lower bin.",
+    Cutting.WIDTHS: "{column} is cut into equal widths. A value on a cut belongs to the lower bin.",
+    Cutting.POINTS: "{column} is cut at given points. A value on a cut belongs to the lower bin.",
+}
 
 # Takes the addresses of one record's values, and gives the formula for a step's result.
 StepFormula = Callable[[Mapping[str, str]], str]
@@ -25,10 +33,6 @@ StepFormula = Callable[[Mapping[str, str]], str]
 class Prepared:
     step: Step
     formula: StepFormula
-
-    @property
-    def heading(self) -> str:
-        return f"{self.step.column} ({_DONE[type(self.step)]})"
 
 
 def write_preparation(summary: Sheet, data: Records, recipe: Recipe) -> list[Prepared]:
@@ -50,95 +54,105 @@ def write_preparation(summary: Sheet, data: Records, recipe: Recipe) -> list[Pre
 
 
 def add_step(records: Records, prepared: Prepared, before: Table, after: Table) -> None:
-    name = prepared.step.column
-    if isinstance(prepared.step, Fill) and not before[name].missing.any():
+    step, name = prepared.step, prepared.step.column
+    if isinstance(step, Fill) and not before[name].missing.any():
         return
-    here = {column: strip.here for column, strip in records.prepared.items()}
-    formula = f'IF({here[name]}="","",{prepared.formula(here)})'
-    strip = records.prepared[name] = records.add_column(prepared.heading, after[name], formula)
-    if isinstance(prepared.step, Valid):
+    record = {column: strip.here for column, strip in records.prepared.items()}
+    formula = f'IF({record[name]}="","",{prepared.formula(record)})'
+    strip = records.prepared[name] = records.add_column(_HEADINGS[type(step)].format(column=name), after[name], formula)
+    if isinstance(step, Valid):
         raw = records.raw[name].area
-        first, checked = (Cell(records.sheet, raw.top, column) for column in (raw.left, strip.head.column))
-        records.sheet.highlight(raw, f"AND({checked}={_GAP},{first}<>{_GAP})", "warning")
+        records.sheet.highlight(raw, f"AND({strip.area.corner}={_GAP},{raw.corner}<>{_GAP})", "warning")
 
 
 def _valid(summary: Sheet, data: Records, step: Valid) -> StepFormula:
     name = step.column
     summary.say(f"{name} may be {step}. Other values are marked on Data, and count as missing.", "sentence bold")
-    if step.labels:
-        allowed = [literal(stored) for label, stored in data.legends[name].items() if label in step.labels]
-        return lambda here: f"IF(OR({','.join(f'{here[name]}={label}' for label in allowed)}),{here[name]},{_GAP})"
+    labels = [literal(stored) for label, stored in data.legends.get(name, {}).items() if label in step.labels]
     bounds = []
     for words, op, bound in (("Lowest allowed", ">=", step.low), ("Highest allowed", "<=", step.high)):
         if math.isfinite(bound):
             line = summary.line()
             line.add(words, "indent")
             bounds.append(f"{op}{line.add(bound, 'input'):$}")
-    return lambda here: (
-        f"IF(AND(ISNUMBER({here[name]}),{','.join(here[name] + bound for bound in bounds)}),{here[name]},{_GAP})"
-    )
 
-
-def _fill(summary: Sheet, data: Records, step: Fill, table: Table) -> StepFormula:
-    name, column = step.column, table[step.column]
-    among = f" among the records with the same {step.by}" if step.by else ""
-    summary.say(f"A missing {name} is filled with the {step.kind}{among}.", "sentence bold")
-    labels = [] if column.numeric else [data.legends[name][label] for label in column.labels if label != MISSING]
-
-    def fill_cell(group: Condition | None, value: float | str) -> Cell:
-        tests = data.condition(group) if group else []
-        inside = group.mask(table[group.attribute]) if group else np.ones(len(table), bool)
-        where = str(group) if group else "all records"
-        line = summary.line()
-        line.add(where[0].upper() + where[1:], "indent")
-        if not isinstance(value, str):
-            return line.add(Formula(data.statistic(step.kind, column, tests, inside, where, step.decimals), value))
-        cell = line.add(None, "right")
-        names, counts = [], []
-        uses = dict(zip(column.labels, np.bincount(column.data[inside], minlength=len(column.labels)).tolist()))
-        for label, stored in zip((label for label in column.labels if label != MISSING), labels):
-            line = summary.line()
-            names.append(line.add(stored, "quiet right"))
-            own = data.condition(Condition(name, (label,)), f"{names[-1]}")
-            counts.append(line.add(Formula(data.count([*tests, *own]), uses[label]), "count quiet"))
-        return cell.set(Formula(first_largest(across(names), across(counts)), data.legends[name][value]))
-
-    overall = fill_cell(None, step.overall)
-    by = step.by or ""
-    groups = {label: fill_cell(Condition(by, (label,)), value) for label, value in step.groups.items()}
-
-    def formula(here: Mapping[str, str]) -> str:
-        fill = f"{overall:$}"
-        if groups:
-            position = "+".join(f"({here[by]}={literal(data.legends[by][x])})*{n}" for n, x in enumerate(groups, 1))
-            fill = f"CHOOSE(1+{position},{fill},{','.join(f'{cell:$}' for cell in groups.values())})"
-        return f"IF({here[name]}={_GAP},{fill},{here[name]})"
+    def formula(record: Mapping[str, str]) -> str:
+        value = record[name]
+        if step.labels:
+            is_allowed = f"OR({listed(f'{value}={label}' for label in labels)})"
+        else:
+            is_allowed = f"AND(ISNUMBER({value}),{listed(value + bound for bound in bounds)})"
+        return f"IF({is_allowed},{value},{_GAP})"
 
     return formula
 
 
-def _bins(summary: Sheet, data: Records, step: Bins) -> StepFormula:
-    name, strip = step.column, data.prepared[step.column]
-    how = {"percentiles": "at percentiles", "widths": "into equal widths", "points": "at given points"}[step.kind]
-    summary.say(f"{name} is cut {how}. A value on a cut belongs to the lower bin.", "sentence bold")
-    summary.headings(["Bin"], ["Up to", *([] if step.kind == "points" else ["Share"])])
-    names, cuts = [], []
-    for position, label in enumerate(step.names):
+def _fill(summary: Sheet, data: Records, step: Fill, table: Table) -> StepFormula:
+    name, statistic, by = step.column, step.kind, step.by or ""
+    if by:
+        about = f"A missing {name} is filled with the {statistic} among the records with the same {by}."
+    else:
+        about = f"A missing {name} is filled with the {statistic}."
+    summary.say(about, "sentence bold")
+
+    def write_filling(path: Path, value: float | str) -> Cell:
+        among = Selection(describe(path), data.tests(path), meeting(table, path))
         line = summary.line()
-        names.append(line.add(data.legends[name][label], "indent"))
-        if position == len(step.cuts):
-            line.add("no limit", "quiet right")
-        elif step.kind == "points":
-            cuts.append(line.add(step.cuts[position], "input"))
-        else:
-            cuts.append(line.add(None))
-            share = line.add(step.shares[position], "input percent")
-            exact = f"PERCENTILE({strip},{share})"
-            if step.kind == "widths":
-                exact = f"MIN({strip})+(MAX({strip})-MIN({strip}))*{share}"
-            cuts[-1].set(Formula(f"ROUND({exact},{step.decimals})", step.cuts[position]))
-    return _binning(name, across(names), across(cuts))
+        line.add(capitalised(among.name), "indent")
+        if isinstance(value, str):
+            return _commonest_label(line, data, table[name], among, value)
+        return line.add(Formula(statistic_formula(data, statistic, table[name], among, step.decimals), value))
+
+    overall = write_filling((), step.overall)
+    groups = {label: write_filling((Condition(by, (label,)),), value) for label, value in step.groups.items()}
+
+    def formula(record: Mapping[str, str]) -> str:
+        filling = f"{overall:$}"
+        if groups:
+            labels = [literal(data.legends[by][label]) for label in groups]
+            position = added(f"({record[by]}={label})*{number}" for number, label in enumerate(labels, 1))
+            filling = f"CHOOSE(1+{position},{filling},{listed(f'{cell:$}' for cell in groups.values())})"
+        return f"IF({record[name]}={_GAP},{filling},{record[name]})"
+
+    return formula
 
 
-def _binning(name: str, names: Area, cuts: Area) -> StepFormula:
-    return lambda here: f'IF(ISNUMBER({here[name]}),INDEX({names:$},1+COUNTIF({cuts:$},"<"&{here[name]})),{_GAP})'
+def _commonest_label(line: Line, data: Records, column: Column, among: Selection, commonest: str) -> Cell:
+    """With each label's count in the rows below."""
+    legend = data.legends[column.name]
+    cell = line.add(legend[commonest], "right")
+    uses = np.bincount(column.data[among.inside], minlength=len(column.labels)).tolist()
+    names, counts = [], []
+    for label, records in zip(column.labels, uses):
+        if label != MISSING:
+            line = line.sheet.line()
+            names.append(line.add(legend[label], "quiet right"))
+            has_label = data.condition(Condition(column.name, (label,)), f"{names[-1]}")
+            counts.append(line.add(Formula(data.count([*among.tests, *has_label]), records), "count quiet"))
+    return cell.set_formula(first_largest(across(names), across(counts)))
+
+
+def _bins(summary: Sheet, data: Records, step: Bins) -> StepFormula:
+    name, is_given = step.column, step.kind is Cutting.POINTS
+    summary.say(_HOW_CUT[step.kind].format(column=name), "sentence bold")
+    summary.headings(["Bin"], ["Up to"] if is_given else ["Up to", "Share"])
+    lines = [summary.line() for _ in step.names]
+    bins = [line.add(data.legends[name][label], "indent") for line, label in zip(lines, step.names)]
+    cuts = [line.add(cut, "input" if is_given else "") for line, cut in zip(lines, step.cuts)]
+    lines[-1].add("no limit", "quiet right")
+    if not is_given:
+        for line, cut, share in zip(lines, cuts, step.shares):
+            exact = _cut_at(step.kind, data.prepared[name], line.add(share, "input percent"))
+            cut.set_formula(f"ROUND({exact},{step.decimals})")
+
+    def formula(record: Mapping[str, str]) -> str:
+        value = record[name]
+        return f'IF(ISNUMBER({value}),INDEX({across(bins):$},1+COUNTIF({across(cuts):$},"<"&{value})),{_GAP})'
+
+    return formula
+
+
+def _cut_at(kind: Cutting, numbers: Strip, share: Cell) -> str:
+    if kind is Cutting.WIDTHS:
+        return f"MIN({numbers})+(MAX({numbers})-MIN({numbers}))*{share}"
+    return f"PERCENTILE({numbers},{share})"

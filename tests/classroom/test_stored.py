@@ -1,0 +1,35 @@
+"""Folders that released versions wrote, and the worksheets handed out from them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support.classes import roster, solved
+from support.engines import save_with_libreoffice
+
+import xltree
+
+STORED = Path(__file__).parents[1] / "stored"
+
+
+def test_worksheets_handed_out_under_format_1_are_still_graded(tmp_path):
+    rows = xltree.grade(STORED / "format-1" / "task", STORED / "format-1" / "handed", tmp_path)
+    assert [(row["id"], row["status"], row["score"]) for row in rows] == [("a", "graded", 54), ("b", "graded", 0)]
+
+
+@pytest.mark.parametrize(
+    ("stored", "lesson", "options"),
+    [
+        ("format-1/numbers", "weather-numeric", {}),
+        ("format-1/rent", "rent", {"counts": "dcount"}),
+        ("format-2/numbers", "weather-numeric", {}),
+    ],
+)
+def test_a_stored_folder_takes_a_late_student_and_gives_both_full_marks(stored, lesson, options, tmp_path):
+    folder = shutil.copytree(STORED / stored, tmp_path / "task")
+    done = xltree.assign(lesson, folder, roster(tmp_path, ["a", "late"]), **options)
+    assert (done.written, done.kept) == (("late",), ("a",))
+    for student in ("a", "late"):
+        solved(folder, student).save(tmp_path / f"{student}.xlsx")
+    save_with_libreoffice([tmp_path / "a.xlsx", tmp_path / "late.xlsx"], tmp_path / "handed")
+    assert [row["score"] for row in xltree.grade(folder, tmp_path / "handed", tmp_path / "out")] == [44, 44]

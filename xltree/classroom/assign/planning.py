@@ -1,0 +1,135 @@
+"""From a study to the task that its worksheets set."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+from xltree.choices import Pruning
+from xltree.classroom.assignment import Assignment
+from xltree.classroom.questions import Question, cuts_by_attribute, list_questions
+from xltree.classroom.steps import USUAL_POINTS, Step
+from xltree.errors import InputError
+from xltree.option_values import AUTO
+from xltree.options import Options
+from xltree.planner.grow import grow
+from xltree.planner.problem import Problem
+from xltree.study import Study
+from xltree.table.model import Table
+from xltree.table.spelling import find_name, find_names
+from xltree.words import plural
+
+_AUTO_LEVELS, _ALL_LEVELS = 3, 9
+# Past either, `auto` asks for two levels rather than three.
+_AUTO_BLOCKS, _AUTO_ROWS_WITH_CUTS = 10, 120
+_MOST_ROWS, _MOST_TEST_RECORDS, _MOST_RECORDS = 3_000, 200, 10_000
+# A larger table's variants are samples of about this size.
+_SAMPLE = 300
+
+
+def plan(study: Study, is_varied: bool, lists_cuts: bool, notices: list[str]) -> Assignment:
+    """Without `lists_cuts`, each number gets a box for its best threshold."""
+    options, table = _options_by_hand(study, notices), _only_used(study.model.problem.table)
+    problem = Problem(table, options)
+    questions = list_questions(problem, grow(problem), lists_cuts and not options.thresholds.statistic)
+    if options.algorithm.two_way and any(column.numeric and column.missing.any() for column in table.attributes):
+        notices.append("On the worksheet, missing numbers get a third branch. For two, use --missing fill.")
+    test = _only_used(study.on_test.table.coded_like(table)) if study.on_test else None
+    points = _points(options, questions, test)
+    test = test if Step.PREDICTIONS in points else None
+    if test and len(test) > _MOST_TEST_RECORDS:
+        raise InputError(f"A worksheet takes at most {_MOST_TEST_RECORDS} test records. Give --test fewer.")
+    assignment = Assignment(study.title, table, test, options, questions, points, _sizes(table, is_varied, notices))
+    levels = _levels(assignment)
+    if levels < study.model.grown.depth:
+        notices.append(f"The worksheet's tree stops after {plural(levels, 'level')}. See --levels.")
+    return replace(assignment, options=replace(options, max_depth=levels))
+
+
+def _options_by_hand(study: Study, notices: list[str]) -> Options:
+    options = replace(study.options, criterion=study.model.problem.criterion)
+    if options.split:
+        raise InputError("A worksheet asks for the best split, so it does not take --split.")
+    if options.algorithm.by_hand or options.prune is not Pruning.NONE:
+        notices.append(
+            "The worksheet asks for the tree as it is grown by hand, with no pruning and none of j48's own rules."
+        )
+    if by_hand := options.algorithm.by_hand:
+        options = replace(options, algorithm=by_hand, min_leaf=by_hand.min_leaf)
+    if isinstance(options.levels, int):
+        depth = options.levels
+    else:
+        depth = _AUTO_LEVELS if options.levels == AUTO else _ALL_LEVELS
+    return replace(options, max_depth=depth if options.max_depth is None else min(depth, options.max_depth))
+
+
+def _only_used(table: Table) -> Table:
+    return Table((*table.attributes, table.target), table.target_name, table.attribute_names)
+
+
+def _sizes(table: Table, is_varied: bool, notices: list[str]) -> range:
+    records = len(table)
+    if not is_varied:
+        if records > _MOST_RECORDS:
+            raise InputError(f"A worksheet takes at most {_MOST_RECORDS:,} records. Use a sample, or give a --roster.")
+        return range(records, records + 1)
+    smallest = min(records, _SAMPLE)
+    largest = smallest + max(4, smallest // 5)
+    if records > _SAMPLE:
+        notices.append(f"Each student gets a sample of {smallest} to {largest} of the {records:,} records.")
+    return range(smallest, largest + 1)
+
+
+def _levels(assignment: Assignment) -> int:
+    solution = assignment.exercise(assignment.table).solution
+    if not solution:
+        raise InputError("This tree has no split to ask about. Use a table with mixed classes, and at least one level.")
+    blocks = assignment.blocks_by_level[: len(solution[-1].path) + 1]
+    rows_a_block = sum(question.split.branches for question in assignment.questions)
+    if assignment.options.levels == AUTO:
+        most_rows = _AUTO_ROWS_WITH_CUTS if cuts_by_attribute(assignment.questions) else math.inf
+        if sum(blocks) > _AUTO_BLOCKS or sum(blocks) * rows_a_block > most_rows:
+            blocks = blocks[:2]
+        if sum(blocks) * rows_a_block > _MOST_ROWS:
+            blocks = blocks[:1]
+    rows = sum(blocks) * rows_a_block
+    if rows > _MOST_ROWS:
+        raise InputError(
+            f"The worksheet would have {rows:,} rows, and {_MOST_ROWS:,} is the most. "
+            "Ask for fewer --levels, or leave columns out with --ignore."
+        )
+    return len(blocks)
+
+
+def _points(options: Options, questions: list[Question], test: Table | None) -> dict[Step, float]:
+    points: dict[Step, float] = {step: USUAL_POINTS[step] for step in _steps_asked(options, questions, test)}
+    for typed, value in _each_pair(options.points).items():
+        step = Step(find_name(typed, list(points), "step asked", numbered=False))
+        if not value.replace(".", "", 1).isdecimal() or not math.isfinite(float(value)):
+            raise InputError(f"--points needs a number, 0 or more, for {step}, not '{value}'.")
+        points[step] = float(value)
+    return points
+
+
+def _steps_asked(options: Options, questions: list[Question], test: Table | None) -> list[Step]:
+    can_be_asked = dict.fromkeys(Step, True) | {
+        Step.THRESHOLDS: any(question.has_box for question in questions) or bool(cuts_by_attribute(questions)),
+        Step.PREDICTIONS: test is not None,
+        Step.CONFUSION: test is not None and not test.target.numeric,
+    }
+    named = {Step(name) for name in find_names(options.ask, list(Step), "step")}
+    if not test and named & {Step.PREDICTIONS, Step.CONFUSION}:
+        raise InputError("Predictions and their confusion matrix need test records. Add --test.")
+    # Every later number may depend on the thresholds, and a matrix on its predictions, so neither can be given.
+    wanted = (named or set(Step)) | {Step.THRESHOLDS}
+    if Step.CONFUSION in wanted:
+        wanted.add(Step.PREDICTIONS)
+    steps = [step for step in Step if step in wanted and can_be_asked[step]]
+    if not set(steps) - {Step.THRESHOLDS}:
+        raise InputError("--ask needs a step besides thresholds. Add counts or splits.")
+    return steps
+
+
+def _each_pair(points: Mapping[str, str]) -> dict[str, str]:
+    """Several may come in one option, as in counts=5,scores=3."""
+    items = (item.partition("=") for key, value in points.items() for item in f"{key}={value}".split(","))
+    return {step.strip(): value.strip() for step, _, value in items}

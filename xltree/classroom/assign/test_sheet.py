@@ -1,0 +1,53 @@
+"""The Test sheet of a worksheet: records to predict, and their confusion matrix."""
+
+import numpy as np
+
+from xltree.classroom.assign.instructions import Lists
+from xltree.classroom.assign.slots import Slot, Use
+from xltree.classroom.exercise import Exercise
+from xltree.classroom.form import Form
+from xltree.classroom.steps import Step
+from xltree.classroom.tolerance import EXACT, Tolerances
+from xltree.emitter.records import Records
+from xltree.planner.evaluation.confusion import confusion_matrix
+from xltree.table.model import Table
+from xltree.xlsx.cells import Cell, across
+from xltree.xlsx.formulas import Formula
+from xltree.xlsx.sheet import Sheet
+
+
+def write_test_sheet(
+    test: Table, exercise: Exercise, data: Records, form: Form, lists: Lists, slots: list[Slot]
+) -> Sheet:
+    """Adds its cells to `form` and `slots`."""
+    sheet, numeric = Sheet(form.test_sheet), test.target.numeric
+    sheet.open("Test records", "These records played no part in growing the tree.")
+    sheet.skip()
+    sheet.headings([*(column.name for column in test.columns), "Predicted"])
+    predictions = exercise.root.predictions(test)
+    actual: list[Cell] = []
+    predicted: list[Cell] = []
+    for record, prediction in zip(zip(*map(data.values, test.columns)), predictions):
+        line = sheet.line()
+        actual.append(line.add_all(record, "left")[-1])
+        predicted.append(line.add(form.stored(prediction), "decimal left" if numeric else "left"))
+    tolerance = Tolerances.for_table(data.table).mean if numeric else EXACT
+    slots += [Slot(cell, Step.PREDICTIONS, Use(needed=True), tolerance) for cell in predicted]
+    form.predictions.extend(cell.address for cell in predicted)
+    if numeric:
+        return sheet
+
+    sheet.offer(across(predicted), lists.classes)
+    sheet.block("Confusion matrix")
+    _, *heads = sheet.headings(["Actual ↓  Predicted →"], form.classes)
+    matrix = confusion_matrix(test.target.data, np.array(predictions, np.intp), len(test.target.labels))
+    for label, counts in zip(test.target.labels, matrix.tolist()):
+        line = sheet.line()
+        name = line.add(data.legends[test.target_name][label], "bold left")
+        cells = [
+            line.add(Formula(f"COUNTIFS({across(actual):$},{name:$c},{across(predicted):$},{head:$r})", count), "count")
+            for head, count in zip(heads, counts)
+        ]
+        slots += [Slot(cell, Step.CONFUSION, Use(needed=True)) for cell in cells]
+        form.confusion.append([cell.address for cell in cells])
+    return sheet

@@ -1,0 +1,134 @@
+"""Marks what a student chose at a node: thresholds, the split, and what becomes of each branch."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from xltree.classroom.assignment import Assignment
+from xltree.classroom.exercise import Position
+from xltree.classroom.form import SPLIT_AGAIN, Block
+from xltree.classroom.grade.calculations import Worked
+from xltree.classroom.grade.entries import is_among, position_of, same_label
+from xltree.classroom.grade.marks import (
+    AGAINST_OWN_NUMBERS,
+    NOT_THE_BEST,
+    NOT_THE_CUT,
+    WORST_SPLIT,
+    WRONG_LEAF,
+    Marker,
+    verdict_of,
+)
+from xltree.classroom.questions import cuts_by_attribute
+from xltree.classroom.tolerance import Tolerance
+from xltree.planner.criteria import TIE, Score
+from xltree.planner.stopping import stop_before_search
+from xltree.planner.tally import Tally
+from xltree.xlsx.formulas import Value
+
+
+@dataclass(frozen=True, eq=False)
+class Choices:
+    assignment: Assignment
+    position: Position
+    block: Block
+    marker: Marker
+    worked: Worked
+
+    @cached_property
+    def picked(self) -> int | None:
+        return self._question_in(self.block.choice)
+
+    def mark_thresholds(self) -> None:
+        for question in self.position.thresholds:
+            self._mark_box(question)
+        score = self.position.problem.criterion.picks_trial
+        for address, cuts in zip(self.block.best_cuts, cuts_by_attribute(self.assignment.questions).values()):
+            rivals = [cut for cut in cuts if cut in self.position.dividing]
+            if len(rivals) > 1 and (best := self.position.best_cuts(cuts)):
+                self._mark_pick(address, best, score, cuts)
+
+    def mark_split(self) -> None:
+        """Of a number's listed cuts, the one that the student took for its best may compete in place of the others."""
+        position, score = self.position, self.position.problem.criterion.picks_attribute
+        beaten: set[int] = set()
+        for address, cuts in zip(self.block.best_cuts, cuts_by_attribute(self.assignment.questions).values()):
+            best_cut = self._question_in(address)
+            beaten.update(cut for cut in cuts if best_cut in cuts and cut != best_cut)
+        finalists = [question for question in position.open_questions if question not in beaten]
+        self._mark_pick(self.block.choice, [position.winner, *position.tied], score, finalists)
+
+    def mark_leaves(self, question: int) -> list[Value | None]:
+        """Gives what the student predicts for each branch that they ended."""
+        children = self.position.children(question, self.worked.thresholds.get(question))
+        scored, tolerance = self.worked.questions.get(question), self.assignment.tolerances.mean
+        predictions = []
+        for branch, (row, child) in enumerate(zip(self.block.parts[question].rows, children)):
+            entry, counted = self.marker.entry(row.leaf), scored.tallies[branch] if scored else None
+            right = self.outcomes(child.tally) if child.stop else [SPLIT_AGAIN]
+            following: list[Value] = []
+            if counted and counted != child.tally:
+                looks_like_leaf = stop_before_search(self.position.problem, counted, len(child.path))
+                following = self.outcomes(counted) if looks_like_leaf else [SPLIT_AGAIN]
+            verdict = verdict_of(is_among(entry, right, tolerance), is_among(entry, following, tolerance))
+            self.marker.mark(row.leaf, right[0], verdict, WRONG_LEAF)
+            predictions.append(None if same_label(entry, SPLIT_AGAIN) else entry)
+        return predictions
+
+    def outcomes(self, branch: Tally) -> list[Value]:
+        """What a leaf may predict: either side of a tied majority."""
+        tally = branch if branch.records else self.position.tally
+        if not tally.counts:
+            return [tally.mean]
+        return [name for name, count in zip(self.assignment.form.classes, tally.counts) if count == max(tally.counts)]
+
+    def _question_in(self, address: str) -> int | None:
+        return position_of(self.marker.entry(address), (question.shown for question in self.assignment.questions))
+
+    def _mark_box(self, question: int) -> None:
+        position, typed = self.position, self.worked.thresholds.get(question)
+        truth, is_right = position.thresholds[question], False
+        if typed is not None:
+            best, trial = position.trial(question), position.weigh({question: typed})[question].entry
+            assert trial
+            if self.assignment.options.thresholds.statistic:
+                divides_alike = trial.branches[0].tally == best.branches[0].tally
+                is_right = Tolerance(1 if divides_alike else abs(truth)).accepts(typed, truth)
+            else:
+                score = position.problem.criterion.picks_trial
+                is_right = (
+                    trial.standing.can_split and trial.scores[score] >= best.scores[score] - TIE * position.tally.unit
+                )
+        self.marker.mark(self.block.parts[question].threshold, truth, verdict_of(is_right, False), NOT_THE_CUT)
+
+    def _mark_pick(self, address: str, best: Sequence[int], score: Score, rivals: Sequence[int]) -> None:
+        """It follows if it leads by the student's own numbers, whether or not they weighed what cannot divide."""
+        position, picked = self.position, self._question_in(address)
+        scored = {rival: self.worked.questions[rival] for rival in rivals if rival in self.worked.questions}
+        own_scores = {rival: numbers.scores[score] for rival, numbers in scored.items() if score in numbers.scores}
+        contenders = [rival for rival in rivals if position.trial(rival).standing.can_split]
+        legible = [rival for rival in contenders if rival in scored and not scored[rival].shows_error]
+        is_compared = all(rival in own_scores for rival in contenders)
+        fields = (contenders, list(own_scores), legible) if is_compared else ()
+        follows = any(picked in _leaders(own_scores, field) for field in fields)
+
+        worst = self._worst(score, rivals) - set(best)
+        mistake = NOT_THE_BEST
+        if is_compared:
+            mistake = WORST_SPLIT if picked in worst else AGAINST_OWN_NUMBERS
+        could_show = [WORST_SPLIT] if worst & set(contenders) else []
+        expected = self.assignment.questions[best[0]].shown
+        self.marker.mark(address, expected, verdict_of(picked in best, follows), mistake, could_show)
+
+    def _worst(self, score: Score, rivals: Sequence[int]) -> set[int]:
+        """Those that score no better than the last of the ones that divide the node."""
+        position, worst = self.position, set()
+        for measure in {score, position.problem.criterion.picks_trial}:
+            scores = {rival: position.trial(rival).scores[measure] for rival in rivals}
+            lowest = min((scores[rival] for rival in rivals if rival in position.dividing), default=0)
+            worst |= {rival for rival in rivals if scores[rival] <= lowest + TIE * position.tally.unit}
+        return worst
+
+
+def _leaders(scores: Mapping[int, float], field: Sequence[int]) -> list[int]:
+    highest = max((scores[rival] for rival in field), default=0)
+    return [rival for rival in field if scores[rival] >= highest - TIE * abs(highest)]

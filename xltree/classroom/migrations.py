@@ -1,0 +1,37 @@
+"""Brings the data of an older assignment.json up to today's format. tests/stored has a folder of each."""
+
+from typing import Any
+
+FORMAT = 2
+
+
+def migrated(data: dict[str, Any]) -> dict[str, Any]:
+    if data["format"] == 1:
+        _from_format_1(data)
+    return data
+
+
+def _from_format_1(data: dict[str, Any]) -> None:
+    """There, all tables had one size, every number had a box for its threshold, and the scores were a fixed few."""
+    records = len(data["table"][0])
+    data["sizes"] = [records, records]
+    for question in data["questions"]:
+        question["has_box"] = question.pop("numeric")
+        question["threshold"] = 0.0 if question["has_box"] else None
+    form = data["form"]
+    form |= {"front_sheet": "Instructions", "data_sheet": "Data", "test_sheet": "Test"}
+    for block in form["blocks"]:
+        block["best_cuts"] = []
+        block["naming"] = [dict(zip(("question", "answer", "threshold"), cells)) for cells in block["naming"]]
+        _gather_scores(block["before"], {"share_term": "branch_term"})
+        for part in block["parts"]:
+            _gather_scores(
+                part, {"impurity": "impurity", "gain": "gain", "split_info": "split_info", "ratio": "gain_ratio"}
+            )
+            for row in part["rows"]:
+                _gather_scores(row, {"share_term": "branch_term"})
+
+
+def _gather_scores(cells: dict[str, Any], new_keys: dict[str, str]) -> None:
+    addresses = {new_key: cells.pop(old_key) for old_key, new_key in new_keys.items()}
+    cells["scores"] = {key: address for key, address in addresses.items() if address}

@@ -1,0 +1,164 @@
+"""The two files in an assignment's folder that hold everything grading needs."""
+
+import io
+import json
+import math
+import zipfile
+from dataclasses import asdict, dataclass, replace
+from enum import Enum
+from typing import Any
+
+import numpy as np
+
+from xltree.classroom.assignment import Assignment, Student
+from xltree.classroom.form import Block, Form, Naming, Part, Row
+from xltree.classroom.migrations import FORMAT, migrated
+from xltree.classroom.questions import Question
+from xltree.classroom.steps import Step
+from xltree.errors import FileError, InputError
+from xltree.files.reading import as_path, is_path, read_bytes, read_input
+from xltree.files.writing import digest
+from xltree.options import Options, parse_settings
+from xltree.planner.splits import Split
+from xltree.table.model import Column, Table
+from xltree.xlsx.archive import ARCHIVE_DAMAGE
+
+MANIFEST, BLANK = "grading/assignment.json", "grading/blank.xlsx"
+
+_STORED_OPTIONS = (
+    *("algorithm", "criterion", "thresholds", "counts"),
+    *("max_depth", "min_split", "min_leaf", "min_purity", "min_gain"),
+    *("seed", "example", "practice"),
+)
+
+
+@dataclass(frozen=True)
+class Stored:
+    assignment: Assignment
+    manifest: bytes
+    blank: bytes  # a worksheet as it was handed out, which feedback is written on
+
+
+def fingerprint(assignment: Assignment) -> str:
+    """The same whenever the same task is set, whoever it is set to."""
+    return digest(json.dumps(_task(assignment)).encode())
+
+
+def manifest_bytes(assignment: Assignment) -> bytes:
+    students = [
+        {"id": student.id, "name": student.name, "code": student.code, "table": _cells(student.table)}
+        for student in assignment.students
+    ]
+    data = {"format": FORMAT, "title": assignment.title, **_task(assignment)}
+    data |= {
+        "sizes": [assignment.sizes[0], assignment.sizes[-1]],
+        "form": asdict(assignment.form),
+        "students": students,
+    }
+    return json.dumps(data, separators=(",", ":")).encode()
+
+
+def read_assignment(given: Any) -> Stored:
+    """From its folder, or from a zip of that folder."""
+    name, manifest, blank = _read_files(given)
+    try:
+        data = json.loads(manifest)
+        if data["format"] > FORMAT:
+            raise FileError(
+                f"{name} has format {data['format']}, and this xltree reads up to {FORMAT}. Upgrade xltree."
+            )
+        return Stored(_assignment(migrated(data)), manifest, blank)
+    except (ValueError, LookupError, TypeError, AttributeError, InputError):
+        raise FileError(f"{MANIFEST} in {name} is damaged. Restore it from a copy.") from None
+
+
+def _read_files(given: Any) -> tuple[str, bytes, bytes]:
+    if is_path(given) and not as_path(given).is_file():
+        folder = as_path(given)
+        if not (folder / MANIFEST).is_file():
+            raise FileError(f"{folder} has no {MANIFEST}. Give the folder that `xltree assign` wrote.")
+        return str(folder), read_bytes(folder / MANIFEST), read_bytes(folder / BLANK)
+    file = read_input(given)
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            (manifest,) = [name for name in archive.namelist() if name.endswith(MANIFEST)]
+            return file.name, archive.read(manifest), archive.read(manifest.removesuffix(MANIFEST) + BLANK)
+    except ARCHIVE_DAMAGE:
+        raise FileError(
+            f"{file.name} is not an assignment. Give the folder that `xltree assign` wrote, or a zip of it."
+        ) from None
+
+
+def _task(assignment: Assignment) -> dict[str, Any]:
+    test = assignment.test
+    return {
+        "columns": [{"name": column.name, "labels": column.labels} for column in assignment.table.columns],
+        "table": _cells(assignment.table),
+        "test": _cells(test) if test else None,
+        "test_labels": [column.labels for column in test.columns] if test else None,
+        "options": {name: _plain(getattr(assignment.options, name)) for name in _STORED_OPTIONS},
+        "questions": [_question_data(question) for question in assignment.questions],
+        "points": {step.value: float(points) for step, points in assignment.points.items()},
+    }
+
+
+def _plain(setting: object) -> object:
+    """A number stays one. Anything else is stored as it is typed."""
+    if isinstance(setting, Enum) or not isinstance(setting, int | float | None):
+        return str(setting)
+    return setting
+
+
+def _question_data(question: Question) -> dict[str, Any]:
+    split = question.split
+    threshold = split.threshold if split.numeric else None
+    return {"name": question.name, "has_box": question.has_box, **split._asdict(), "threshold": threshold}
+
+
+def _cells(table: Table) -> list[list[float | None]]:
+    return [[None if math.isnan(value) else value for value in column.data.tolist()] for column in table.columns]
+
+
+def _assignment(data: dict[str, Any]) -> Assignment:
+    names = [column["name"] for column in data["columns"]]
+    labels = [column["labels"] for column in data["columns"]]
+    smallest, largest = data["sizes"]
+    return Assignment(
+        title=data["title"],
+        table=_table(names, labels, data["table"]),
+        test=_table(names, data["test_labels"], data["test"]) if data["test"] else None,
+        options=Options(**parse_settings(data["options"])),
+        questions=[_question(question) for question in data["questions"]],
+        points={Step(step): points for step, points in data["points"].items()},
+        sizes=range(smallest, largest + 1),
+        form=_form(data["form"]),
+        students=[
+            Student(student["id"], student["name"], student["code"], _table(names, labels, student["table"]))
+            for student in data["students"]
+        ],
+    )
+
+
+def _table(names: list[str], all_labels: list[list[str]], cells: list[list[float | None]]) -> Table:
+    columns = tuple(
+        Column(name, np.array(values, np.intp if labels else float), tuple(labels))
+        for name, labels, values in zip(names, all_labels, cells, strict=True)
+    )
+    return Table(columns, names[-1], tuple(names[:-1]))
+
+
+def _question(data: dict[str, Any]) -> Question:
+    threshold = math.nan if data["threshold"] is None else data["threshold"]
+    split = Split(data["attribute"], data["branches"], threshold, data["missing_branch"], tuple(data["sides"]))
+    return Question(data["name"], split, data["has_box"])
+
+
+def _form(data: dict[str, Any]) -> Form:
+    asked = {sheet: {address: Step(step) for address, step in steps.items()} for sheet, steps in data["asked"].items()}
+    return replace(Form(**data), blocks=[_block(block) for block in data["blocks"]], asked=asked)
+
+
+def _block(data: dict[str, Any]) -> Block:
+    parts = [replace(Part(**part), rows=[Row(**row) for row in part["rows"]]) for part in data["parts"]]
+    naming = [Naming(**cells) for cells in data["naming"]]
+    return replace(Block(**data), naming=naming, before=Row(**data["before"]), parts=parts)

@@ -1,0 +1,107 @@
+"""The ROC and gains curves, and the tables of points that they are drawn from."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from xltree.emitter.sheets.evaluation.matrices import UNDEFINED, Side
+from xltree.emitter.sheets.evaluation.scores import Scores
+from xltree.planner.evaluation.judging import NOBODY_POSITIVE, CurvePoint, class_shares
+from xltree.planner.tree import Tree
+from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.formulas import Failure, Formula
+from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Series, Sheet
+
+# Rows for scores that only an edit would bring.
+_SPARE_SCORES = 6
+
+
+class _PointCells(NamedTuple):
+    score: Cell
+    positives: Cell
+    negatives: Cell
+    called: Cell
+    false_rate: Cell
+    true_rate: Cell
+
+
+def reserve_charts(sheet: Sheet) -> int:
+    """Gives their first row."""
+    sheet.block("ROC and gains curves")
+    top = sheet.row + 1
+    sheet.block_starts.append(top + CHART_ROWS)
+    sheet.skip(2 * CHART_ROWS + 2)
+    return top
+
+
+def write_curves(sheet: Sheet, tree: Tree, sides: Sequence[tuple[Side, Scores]], charts_row: int) -> None:
+    # Whichever class is made positive.
+    most_scores = max(len(np.unique(shares)) for shares in class_shares(tree).T)
+    roc, gains = [], []
+    for side, scores in sides:
+        points = _write_points(sheet, side, scores, min(scores.most_distinct, most_scores + _SPARE_SCORES))
+        first, last = points[0], points[-1]
+        found = first.true_rate.to(last.true_rate)
+        roc.append(Series(side.name, first.false_rate.to(last.false_rate), found))
+        gains.append(Series(side.name, first.called.to(last.called), found))
+    corner = Cell(sheet, charts_row, 1)
+    sheet.chart(Chart("ROC curve", corner, "False positive rate", "True positive rate", roc, unit_square=True))
+    corner = Cell(sheet, charts_row + CHART_ROWS, 1)
+    x_title, y_title = "Share of records, highest scores first", "Share of positives found"
+    sheet.chart(Chart("Gains curve", corner, x_title, y_title, gains, unit_square=True))
+
+
+def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_PointCells]:
+    sheet.block(
+        f"{side.name} records: the points of the curves",
+        "Each row calls positive every record with at least that score. Tied records move together, in one slope.",
+    )
+    sheet.headings(["Score from"], ["TP", "FP", "Records", "FP rate", "TP rate", "Area"])
+    spare = [scores.distinct[-1]] * (rows - len(scores.distinct))
+    points = [NOBODY_POSITIVE, *side.judged.curve(scores.distinct + spare)]
+    lines = [sheet.line() for _ in points]
+    cells = [_add_point(line, point, points[-1], lines[-1].row) for line, point in zip(lines, points)]
+    _count_points(cells, scores)
+
+    pairs, slices = max(1, points[-1].positives * points[-1].negatives), []
+    for line, (earlier, point), (above, row) in zip(lines[1:], pairwise(points), pairwise(cells)):
+        formula = f"({row.false_rate}-{above.false_rate})*({row.true_rate}+{above.true_rate})/2"
+        slices.append(line.add(Formula(formula, point.area_since(earlier) / pairs), "decimal"))
+    last, auc = cells[-1], side.judged.auc
+    formula = f'IF({last.positives}*{last.negatives}=0,"{UNDEFINED}",SUM({across(slices)}))'
+    side.auc.set(Formula(formula, UNDEFINED if auc is None else auc))
+
+    if len(cells) > 2:
+        repeats = Area(sheet, cells[2].score.row, 1, last.score.row, slices[0].column)
+        sheet.highlight(repeats, f"{cells[2].score:$c}={cells[1].score:$c}", "faint")
+    unreached = Failure(f"{last.score}>MIN({scores.scores})", "There are now more scores than rows here. Build again.")
+    sheet.line().check([unreached], "Rows that repeat the last point are spare.", "quiet sentence")
+    return cells
+
+
+def _add_point(line: Line, point: CurvePoint, last: CurvePoint, last_row: int) -> _PointCells:
+    """The last row calls everyone positive, so it has the totals."""
+
+    def add_rate(part: object, whole: str, count: int, total: int) -> Cell:
+        return line.add(Formula(f"{part}/MAX(1,{whole})", count / max(1, total)), "decimal")
+
+    score = line.add("above all" if point is NOBODY_POSITIVE else point.score, "decimal left")
+    positives, negatives = line.add_all([point.positives, point.negatives], "count")
+    all_positives, all_negatives = (f"{Cell(line.sheet, last_row, cell.column):$}" for cell in (positives, negatives))
+    called = add_rate(f"({positives}+{negatives})", f"({all_positives}+{all_negatives})", point.records, last.records)
+    false_rate = add_rate(negatives, all_negatives, point.negatives, last.negatives)
+    true_rate = add_rate(positives, all_positives, point.positives, last.positives)
+    return _PointCells(score, positives, negatives, called, false_rate, true_rate)
+
+
+def _count_points(cells: list[_PointCells], scores: Scores) -> None:
+    """Each row finds the next lower score, and counts the records that reach it."""
+    column = scores.scores
+    for above, row in pairwise(cells):
+        passed = "0" if above is cells[0] else f'COUNTIF({column},">="&{above.score})'
+        row.score.set_formula(f"LARGE({column},MIN(COUNT({column}),{passed}+1))")
+        reaches = f'{column},">="&{row.score:$c}'
+        row.positives.set_formula(scores.count(True, reaches))
+        row.negatives.set_formula(scores.count(False, reaches))

@@ -1,0 +1,91 @@
+"""The checks that Data is still what the tree was laid out for."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from xltree.emitter.book import Book
+from xltree.emitter.records import FAR, SPARE_ROWS, Records, Test
+from xltree.emitter.sheets.summary.profile import Profile
+from xltree.table.model import Column
+from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.formulas import Failure, Formula, Value, added, literal
+from xltree.xlsx.sheet import Sheet
+
+# How far under the spare rows a stray record is looked for.
+_ROWS_BELOW = 5_000
+
+
+class _Fingerprint(NamedTuple):
+    """A sum that moves when any cell of a column does."""
+
+    label: Value
+    formula: str
+    value: float
+    rounding: float = 0  # how far it may be off
+
+
+def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> None:
+    """`counted` is the root's number of records."""
+    data = book.data
+    target, last = data.raw[data.table.target_name], data.ids.area.bottom
+    sheet.block("Checks on Data")
+    records = sheet.labelled("Records").add(Formula(f"COUNTA({target})", len(data.table)), "count left")
+
+    below = Area(data.sheet, last + 1, target.head.column, last + _ROWS_BELOW, target.head.column)
+    stray = Failure(
+        f"COUNTA({below:$})>0", f"A record lies below row {last} of Data, where no formula looks. Build again."
+    )
+    sheet.labelled("Room").check(
+        [stray], f"✓ No record lies below the {SPARE_ROWS} spare rows, which end at row {last}."
+    )
+
+    short_columns = added(f"({total}<>{records:$})" for total in profile.totals)
+    unknown = Failure(f"{short_columns}>0", "A cell on Data is empty, or holds a value that the tree has never seen.")
+    sheet.labelled("Values").check([unknown], "✓ Every record is complete, with values that the tree knows.")
+
+    uncounted = Failure(f"{counted}<>{records}", "The tree does not count every record. Build again.")
+    sheet.labelled("Count").check([uncounted], "✓ The tree counts every record.")
+
+    if book.watched:
+        line = sheet.labelled("Unshown working")
+        flags = _write_fingerprints(book, sheet)
+        changed = Failure(f"SUM({flags})>0", "Data has changed under working that is not shown. Build again.")
+        line.check([changed], "✓ Data is as it was when xltree did the working that these sheets do not show.")
+
+
+def _write_fingerprints(book: Book, sheet: Sheet) -> Area:
+    """Gives the cells that hold 1 where one has moved."""
+    sheet.say(
+        "To notice a change, each value below adds up the IDs of its records, and each number is weighted by its ID.",
+        "lead",
+    )
+    sheet.headings(["Column", "Value"], ["Now", "When built", "Changed"])
+    flags = []
+    for column in book.data.table.columns:
+        for label, formula, value, rounding in _fingerprints(book.data, column) if column.name in book.watched else ():
+            line = sheet.line()
+            line.add(column.name, "quiet")
+            line.add(label, "quiet left")
+            now, built = line.add_all([Formula(formula, value), value], "quiet right")
+            flags.append(line.add(Formula(f"IF(ABS({now}-{built})>{rounding:.1G},1,0)", 0), "count quiet"))
+    return across(flags)
+
+
+def _fingerprints(data: Records, column: Column) -> list[_Fingerprint]:
+    strip = data.raw[column.name]
+    if not column.numeric:
+        sums = np.bincount(column.data, data.numbers, len(column.labels)).tolist()
+        labels = [data.legends[column.name][label] for label in column.labels]
+        return [
+            _Fingerprint(label, f"SUMIF({strip},{literal(label)},{data.ids})", total)
+            for label, total in zip(labels, sums)
+        ]
+    products = (data.numbers * column.data)[~column.missing]
+    rounding = 2e-15 * math.sqrt(len(products)) * float(np.abs(products).sum())
+    is_number = Test(strip, ">", -FAR).criterion
+    return [
+        _Fingerprint("its numbers", f"SUMPRODUCT({data.ids},{strip})", math.fsum(products.tolist()), rounding),
+        _Fingerprint("known", f"SUMIF({strip},{is_number},{data.ids})", float(data.numbers[~column.missing].sum())),
+    ]

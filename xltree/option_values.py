@@ -1,0 +1,94 @@
+"""Reads an option's value, whether typed, in a lesson file or from Python. A ValueError says what was needed."""
+
+import math
+import numbers
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from xltree.files.reading import is_frame, is_in_memory, read_input
+
+Parser = Callable[[Any], Any]
+
+AUTO, ALL = "auto", "all"
+
+
+def text(value: Any) -> str:
+    # NumPy's booleans are no numbers, and are known here only by name.
+    if not isinstance(value, str | numbers.Real) and type(value).__name__ != "bool":
+        raise ValueError("a name or a number")
+    return str(value).strip()
+
+
+def switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError("true or false")
+    return value
+
+
+def names(value: Any) -> tuple[str, ...]:
+    is_several = isinstance(value, Iterable) and not isinstance(value, str)
+    return tuple(map(text, value if is_several else [value]))
+
+
+def pairs(value: Any) -> dict[str, str]:
+    if isinstance(value, Mapping):
+        return {text(key): ",".join(names(setting)) for key, setting in value.items()}
+    parts = [item.partition("=") for item in names(value)]
+    if not all(key.strip() and setting.strip() for key, _, setting in parts):
+        raise ValueError("a name, then '=', then its setting")
+    return {key.strip(): setting.strip() for key, _, setting in parts}
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(text(value))
+    except ValueError:
+        return math.nan
+
+
+def whole(least: int) -> Parser:
+    def parse(value: Any) -> int:
+        number = _number(value)
+        if not (number.is_integer() and number >= least):
+            raise ValueError(f"a whole number, {least} or more")
+        return int(number)
+
+    return parse
+
+
+def share(value: Any) -> float:
+    if not 0 <= _number(value) <= 1:
+        raise ValueError("a number from 0 to 1")
+    return _number(value)
+
+
+def amount(value: Any) -> float:
+    if not 0 <= _number(value) < math.inf:
+        raise ValueError("a number from 0 up")
+    return _number(value)
+
+
+def levels(value: Any) -> str | int:
+    if value in (AUTO, ALL):
+        return str(value)
+    number = _number(value)
+    if not (number.is_integer() and number >= 0):
+        raise ValueError("auto, all or a number of levels")
+    return int(number)
+
+
+def records(value: Any) -> Any:
+    """A share of the table, or the file or DataFrame that holds other records."""
+    if isinstance(value, os.PathLike) or is_frame(value):
+        return value
+    if is_in_memory(value):
+        return read_input(value)
+    typed = text(value)
+    if typed.endswith("%"):
+        fraction = _number(typed[:-1]) / 100
+    elif math.isnan(fraction := _number(typed)):
+        return typed
+    if not 0 < fraction < 1:
+        raise ValueError("a file, or a fraction between 0 and 1 such as 0.3")
+    return fraction

@@ -1,0 +1,79 @@
+"""One attribute's trials with their scores, and the best of them at each node."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from xltree.arrays import Array
+from xltree.planner.criteria import Division
+from xltree.planner.problem import Problem
+from xltree.planner.search import screening
+from xltree.planner.search.frontier import Frontier
+from xltree.planner.search.ranking import OUT, Ranks, first_in_group, rank, scan
+from xltree.planner.search.subsets import subset_trials
+from xltree.planner.search.thresholds import threshold_trials
+from xltree.planner.search.trials import Trials, label_trials
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredTrials:
+    """Arrays follow the trials. Scores are in the frontier's unit."""
+
+    frontier: Frontier
+    trials: Trials
+
+    @cached_property
+    def division(self) -> Division:
+        frontier, sums, nodes = self.frontier, self.trials.sums, self.trials.nodes
+        impurity = frontier.problem.criterion.impurity
+        return Division(
+            sums, impurity.records(sums), impurity.mass(sums), frontier.records[nodes], frontier.impurity[nodes]
+        )
+
+    @cached_property
+    def can_split(self) -> Array:
+        return screening.can_split(self.frontier, self.trials, self.division.records)
+
+    @cached_property
+    def contenders(self) -> Array:
+        """The score that each trial competes with."""
+        return np.where(self.can_split, self.division[self.frontier.problem.criterion.picks_trial], OUT)
+
+    @property
+    def tie_breaks(self) -> Array | None:
+        tie_break = self.frontier.problem.criterion.tie_break
+        return self.division[tie_break] if tie_break else None
+
+    @cached_property
+    def ranks(self) -> Ranks:
+        tolerance = self.frontier.problem.algorithm.tolerance
+        return rank(self.contenders, self.trials.nodes, self.frontier.count, tolerance, self.tie_breaks)
+
+    @cached_property
+    def best(self) -> Array:
+        """Each node's best trial, or NONE."""
+        algorithm, nodes = self.frontier.problem.algorithm, self.trials.nodes
+        if algorithm.cuts.must_beat_held:
+            return scan(self.contenders, nodes, self.frontier.count, algorithm.tolerance)
+        return first_in_group(self.ranks.top, nodes, self.frontier.count)
+
+    def take(self, chosen: Array) -> "ScoredTrials":
+        return ScoredTrials(self.frontier, self.trials.take(chosen))
+
+
+def try_attribute(frontier: Frontier, attribute: int) -> ScoredTrials:
+    problem = frontier.problem
+    if problem.table.attributes[attribute].numeric:
+        return ScoredTrials(frontier, threshold_trials(frontier, attribute))
+    if problem.algorithm.two_way:
+        return ScoredTrials(frontier, subset_trials(frontier, attribute))
+    return ScoredTrials(frontier, label_trials(frontier, attribute))
+
+
+def is_searched(problem: Problem, attribute: int) -> bool:
+    """Whether the attribute has a choice of thresholds or subsets, rather than one way to split."""
+    column, two_way = problem.table.attributes[attribute], problem.algorithm.two_way
+    if not column.numeric:
+        return two_way
+    return not problem.options.thresholds.statistic or (two_way and bool(column.missing.any()))

@@ -1,0 +1,83 @@
+"""The ways to divide an attribute's labels in two."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from xltree.arrays import Array
+from xltree.planner.criteria import Impurity
+from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS, Frontier
+from xltree.planner.search.trials import Trials, label_trials
+from xltree.planner.splits import Split
+
+_LEFT, _RIGHT = 0, 1
+
+
+@dataclass(frozen=True, eq=False)
+class SubsetTrials(Trials):
+    impurity: Impurity
+    labels: Array  # for each node: its labels, those that occur first
+    present: Array  # for each node: how many occur
+    subset: Array  # for each trial: its row in `subsets(present)`
+
+    def take(self, chosen: Array) -> Self:
+        return replace(super().take(chosen), subset=self.subset[chosen])
+
+    def split(self, trial: int) -> Split:
+        node = self.nodes[trial]
+        left, right = self.impurity.records(self.sums[:, :, trial]).tolist()
+        # A label that does not occur in this node goes with the larger branch.
+        sides = [_RIGHT if right >= left else _LEFT] * self.labels.shape[1]
+        goes_left = subsets(int(self.present[node]))[self.subset[trial]]
+        for label, is_left in zip(self.labels[node].tolist(), goes_left.tolist()):
+            sides[label] = _LEFT if is_left else _RIGHT
+        return Split(self.attribute, 2, sides=tuple(sides))
+
+    def sorted_labels(self, trial: int) -> bool:
+        return bool(self.present[self.nodes[trial]] > MOST_LABELS_FOR_ALL_SUBSETS)
+
+
+@cache
+def subsets(labels: int) -> Array:
+    """Trial × label: which labels go left. Every way to halve them or, of many, every cut through their order."""
+    if labels > MOST_LABELS_FOR_ALL_SUBSETS:
+        return np.tri(labels - 1, labels, dtype=bool)
+    picks = []
+    for size in range(1, labels // 2 + 1):
+        # Of two halves of equal size, only the one with the first label is listed.
+        picks += [pick for pick in combinations(range(labels), size) if 2 * size < labels or pick[0] == 0]
+    return np.array([[label in pick for label in range(labels)] for pick in picks], bool).reshape(-1, labels)
+
+
+def subset_trials(frontier: Frontier, attribute: int) -> SubsetTrials:
+    impurity = frontier.problem.criterion.impurity
+    by_label = label_trials(frontier, attribute).sums.transpose(0, 2, 1)  # class × node × label
+    present = np.count_nonzero(impurity.records(by_label), axis=1)
+    labels = _label_order(frontier, by_label, present)
+    by_label = np.take_along_axis(by_label, labels[None], axis=2)
+
+    trial_counts = np.where(present > MOST_LABELS_FOR_ALL_SUBSETS, present - 1, 2 ** (present - 1) - 1)
+    nodes = np.repeat(np.arange(frontier.count), trial_counts)
+    sums = np.empty((len(by_label), 2, len(nodes)))
+    for size in np.unique(present[present > 1]).tolist():
+        left = by_label[:, present == size, :size] @ subsets(size).T.astype(float)
+        sums[:, _LEFT, present[nodes] == size] = left.reshape(len(by_label), -1)
+    sums[:, _RIGHT] = frontier.totals[:, nodes] - sums[:, _LEFT]
+    first_trials = np.cumsum(trial_counts) - trial_counts
+    return SubsetTrials(attribute, nodes, sums, impurity, labels, present, np.arange(len(nodes)) - first_trials[nodes])
+
+
+def _label_order(frontier: Frontier, by_label: Array, present: Array) -> Array:
+    """Each node's labels, those that occur first. Many are sorted by their mean, or by the share of the node's largest
+    class, which puts the best subset among the cuts whenever there are two classes or a numeric target."""
+    impurity = frontier.problem.criterion.impurity
+    records = impurity.records(by_label)
+    if impurity.numeric:
+        totals = by_label[1]
+    else:
+        totals = by_label[np.argmax(frontier.totals, axis=0), np.arange(frontier.count)]
+    keys = np.where(present[:, None] > MOST_LABELS_FOR_ALL_SUBSETS, totals / np.maximum(records, 1), 0)
+    return np.argsort(np.where(records > 0, keys, np.inf), axis=1, kind="stable")

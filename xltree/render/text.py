@@ -1,0 +1,42 @@
+"""A study as text, in the user's own labels."""
+
+from xltree.planner.conditions import ALL_RECORDS
+from xltree.planner.rules import prediction_text
+from xltree.planner.tree import Place
+from xltree.study import Study
+from xltree.words import plural, rounded
+
+# With more classes, a node lists only those that it has.
+_MOST_CLASSES_LISTED = 4
+
+
+def as_text(study: Study) -> str:
+    tree = study.model.tree
+    target = tree.table.target_name
+    records, leaves = plural(tree.root.node.tally.records, "record"), plural(len(tree.leaves), "leaf", "leaves")
+    lines = [f"{target}: {records}, {leaves}", *map(_node_line, tree.root.walk())]
+    if simplified := study.simplified:
+        rules = [*(final.rule for final in simplified.rules), simplified.default]
+        lines += ["Simplified rules:", *(f"  {rule.sentence(target)}" for rule in rules)]
+    return "\n".join(lines + _figures(study))
+
+
+def _node_line(place: Place) -> str:
+    tally, classes = place.node.tally, place.table.target.labels
+    lists_all = len(classes) <= _MOST_CLASSES_LISTED
+    counts = ", ".join(f"{label}: {count}" for label, count in zip(classes, tally.counts) if count or lists_all)
+    ending = f"split on {place.column.name}" if place.node.split else f"-> {prediction_text(place.prediction)}"
+    return f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts or tally.records}]  {ending}"
+
+
+def _figures(study: Study) -> list[str]:
+    numeric = study.model.problem.criterion.numeric
+    measure = "RMSE" if numeric else "accuracy"
+    lines = []
+    if test := study.on_test:
+        result, records = rounded(test.rmse if numeric else test.accuracy), plural(len(test.table), "record")
+        lines.append(f"Test {measure}: {result} on {records}")
+    if folds := study.cross_validation:
+        mean, spread = rounded(folds.mean), rounded(folds.spread)
+        lines.append(f"Cross-validated {measure}: {mean}, standard deviation {spread}")
+    return lines
