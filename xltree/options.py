@@ -20,11 +20,12 @@ class Group(Enum):
     JUDGING = "Judging"
     WRITING = "Writing"
     ASSIGNING = "Assigning"
+    ROSTER = "The class list"
     CAPACITY = "Capacity"
 
 
 # The groups that only one command takes.
-_COMMAND_OF = {Group.ASSIGNING: "assign", Group.CAPACITY: "live"}
+_COMMAND_OF = {Group.ASSIGNING: "assign", Group.ROSTER: "assign", Group.CAPACITY: "live"}
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ class Options:
         "whether the table's first row names its columns (default: recognised)")
     sheet: str | None = _option(Group.READING, None, text, "SHEET",
         "the sheet to read, by name or number (default: the first with a table)")
-    encoding: str | None = _option(Group.READING, None, text, "NAME", "a text file's encoding (default: recognised)")
+    encoding: str | None = _option(Group.READING, None, text, "NAME",
+        "the encoding of any text file that is not Unicode (default: guessed)")
     decimal: DecimalMark | None = _choice(Group.READING, None, DecimalMark, "the decimal mark (default: recognised)")
     keep_case: bool = _option(Group.READING, False, switch, "", "keep labels apart that differ only in case")
 
@@ -134,6 +136,13 @@ class Options:
     points: Mapping[str, str] = _option(Group.ASSIGNING, {}, pairs, "STEP=POINTS", "what a step is worth in all")
     example: bool = _option(Group.ASSIGNING, False, switch, "", "leave the first attribute worked, as an example")
     practice: bool = _option(Group.ASSIGNING, False, switch, "", "add instant marks and hints; not for grading")
+    one_file: bool = _option(Group.ASSIGNING, False, switch, "",
+        "write one worksheet for the whole class, which shows each student's records once they type their id")
+
+    id_column: str | None = _option(Group.ROSTER, None, text, "COLUMN",
+        "the roster's column of ids (default: id, or the course system's own)")
+    name_column: tuple[str, ...] = _option(Group.ROSTER, (), names, "COLUMNS",
+        "the roster's column or columns of names (default: name, or the course system's own)")
 
     records: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for records (default: 500)")
     columns: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for columns, with the class (default: 12)")

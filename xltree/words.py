@@ -22,6 +22,10 @@ def number(value: float) -> str:
     return f"{value + 0.0:.15g}"
 
 
+def name_and_id(name: str, student: str) -> str:
+    return f"{name} ({student})" if name else student
+
+
 def capitalised(text: str) -> str:
     """Unlike str.capitalize, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from support.classes import roster, solved
+from support.courses import COURSES, people
 from support.engines import save_with_libreoffice
 
 import xltree
@@ -33,3 +34,10 @@ def test_a_stored_folder_takes_a_late_student_and_gives_both_full_marks(stored, 
         solved(folder, student).save(tmp_path / f"{student}.xlsx")
     save_with_libreoffice([tmp_path / "a.xlsx", tmp_path / "late.xlsx"], tmp_path / "handed")
     assert [row["score"] for row in xltree.grade(folder, tmp_path / "handed", tmp_path / "out")] == [44, 44]
+
+
+def test_a_stored_folder_with_one_worksheet_for_a_canvas_class(tmp_path):
+    folder, export = shutil.copytree(STORED / "format-2" / "canvas", tmp_path / "task"), COURSES["canvas"].export
+    assert xltree.assign("weather", folder, export(people(5)), one_file=True, levels=1).written == ("004104",)
+    xltree.grade(folder, STORED / "format-2" / "handed", tmp_path / "out", item="Week 3")
+    assert (tmp_path / "out" / "upload.csv").read_text("utf-8").splitlines()[1:] == ['"Núñez, Zoë",4101,A,20']

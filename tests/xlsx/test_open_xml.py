@@ -73,6 +73,10 @@ def test_a_worksheet_and_its_key(faults, options, tmp_path):
     assert faults(task / "keys" / "a.xlsx") == []
 
 
+def test_one_worksheet_for_the_class(faults, tmp_path):
+    assert faults(assigned(tmp_path, one_file=True) / "students" / "worksheet.xlsx") == []
+
+
 @pytest.mark.parametrize("handed_in", ["keys", "students"], ids=["all right", "all empty"])
 def test_grades_and_feedback(faults, handed_in, tmp_path):
     task, marks = assigned(tmp_path), tmp_path / "marks"

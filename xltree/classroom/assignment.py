@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from xltree.classroom.course_systems.roster import Roster
 from xltree.classroom.exercise import Exercise
 from xltree.classroom.form import Form
 from xltree.classroom.questions import Question
@@ -18,6 +19,7 @@ from xltree.table.model import Table
 
 # The id on the one worksheet of an assignment without a roster.
 NOBODY = ""
+CODE_PREFIX = "XLT-"
 
 _RESERVED_ON_WINDOWS = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?")
 _UNSAFE_IN_A_NAME = re.compile(r"[^\w.@+-]|^[.+@-]|\.$")
@@ -29,6 +31,7 @@ class Student:
     name: str
     code: str  # stands in the worksheet, so that it is known whatever its file is called
     table: Table
+    late_code: str = ""  # what they type in place of an id, in a single worksheet that was written before they came
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,10 @@ class Assignment:
     sizes: range  # how many records a student's table may have
     form: Form = field(default_factory=Form)
     students: list[Student] = field(default_factory=list)
+    roster: Roster = field(default_factory=Roster)
+    # With one worksheet for the class: its code until an id is typed, and its variants for those who come late.
+    code: str = ""
+    spares: list[Student] = field(default_factory=list)
 
     def exercise(self, table: Table) -> Exercise:
         return Exercise(Problem(table, self.options), self.questions)

@@ -15,6 +15,12 @@ def _from_format_1(data: dict[str, Any]) -> None:
     """There, all tables had one size, every number had a box for its threshold, and the scores were a fixed few."""
     records = len(data["table"][0])
     data["sizes"] = [records, records]
+    members = [
+        {"id": student["id"], "name": student["name"], "ids": {"id": student["id"]}, "cells": {"id": student["id"]}}
+        for student in data["students"]
+        if student["id"]
+    ]
+    data |= {"roster": {"system": None, "members": members, "items": []}, "code": "", "spares": []}
     for question in data["questions"]:
         question["has_box"] = question.pop("numeric")
         question["threshold"] = 0.0 if question["has_box"] else None
@@ -23,7 +29,9 @@ def _from_format_1(data: dict[str, Any]) -> None:
     for block in form["blocks"]:
         block["best_cuts"] = []
         block["naming"] = [dict(zip(("question", "answer", "threshold"), cells)) for cells in block["naming"]]
-        _gather_scores(block["before"], {"share_term": "branch_term"})
+        # The node's own row had a framed cell for a branch's term, though it is no branch.
+        form["asked"].get(block["sheet"], {}).pop(block["before"].pop("share_term"), None)
+        block["before"]["scores"] = {}
         for part in block["parts"]:
             _gather_scores(
                 part, {"impurity": "impurity", "gain": "gain", "split_info": "split_info", "ratio": "gain_ratio"}

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from xltree.classroom.assignment import Assignment, Student
+from xltree.classroom.course_systems.known import SYSTEMS
+from xltree.classroom.course_systems.roster import Item, Member, Roster
 from xltree.classroom.form import Block, Form, Naming, Part, Row
 from xltree.classroom.migrations import FORMAT, migrated
 from xltree.classroom.questions import Question
@@ -28,7 +30,7 @@ MANIFEST, BLANK = "grading/assignment.json", "grading/blank.xlsx"
 _STORED_OPTIONS = (
     *("algorithm", "criterion", "thresholds", "counts"),
     *("max_depth", "min_split", "min_leaf", "min_purity", "min_gain"),
-    *("seed", "example", "practice"),
+    *("seed", "example", "practice", "one_file"),
 )
 
 
@@ -45,15 +47,15 @@ def fingerprint(assignment: Assignment) -> str:
 
 
 def manifest_bytes(assignment: Assignment) -> bytes:
-    students = [
-        {"id": student.id, "name": student.name, "code": student.code, "table": _cells(student.table)}
-        for student in assignment.students
-    ]
+    roster = assignment.roster
     data = {"format": FORMAT, "title": assignment.title, **_task(assignment)}
     data |= {
         "sizes": [assignment.sizes[0], assignment.sizes[-1]],
         "form": asdict(assignment.form),
-        "students": students,
+        "students": [_student_data(student) for student in assignment.students],
+        "roster": asdict(replace(roster, system=None)) | {"system": roster.system.code if roster.system else None},
+        "code": assignment.code,
+        "spares": [_student_data(student) for student in assignment.spares],
     }
     return json.dumps(data, separators=(",", ":")).encode()
 
@@ -115,6 +117,10 @@ def _question_data(question: Question) -> dict[str, Any]:
     return {"name": question.name, "has_box": question.has_box, **split._asdict(), "threshold": threshold}
 
 
+def _student_data(student: Student) -> dict[str, Any]:
+    return vars(student) | {"table": _cells(student.table)}
+
+
 def _cells(table: Table) -> list[list[float | None]]:
     return [[None if math.isnan(value) else value for value in column.data.tolist()] for column in table.columns]
 
@@ -123,6 +129,10 @@ def _assignment(data: dict[str, Any]) -> Assignment:
     names = [column["name"] for column in data["columns"]]
     labels = [column["labels"] for column in data["columns"]]
     smallest, largest = data["sizes"]
+
+    def students(listed: list[dict[str, Any]]) -> list[Student]:
+        return [replace(Student(**student), table=_table(names, labels, student["table"])) for student in listed]
+
     return Assignment(
         title=data["title"],
         table=_table(names, labels, data["table"]),
@@ -132,10 +142,20 @@ def _assignment(data: dict[str, Any]) -> Assignment:
         points={Step(step): points for step, points in data["points"].items()},
         sizes=range(smallest, largest + 1),
         form=_form(data["form"]),
-        students=[
-            Student(student["id"], student["name"], student["code"], _table(names, labels, student["table"]))
-            for student in data["students"]
-        ],
+        students=students(data["students"]),
+        roster=_roster(data["roster"]),
+        code=data["code"],
+        spares=students(data["spares"]),
+    )
+
+
+def _roster(data: dict[str, Any]) -> Roster:
+    systems = {system.code: system for system in SYSTEMS}
+    return replace(
+        Roster(**data),
+        system=systems[data["system"]] if data["system"] else None,
+        members=[Member(**member) for member in data["members"]],
+        items=[Item(**item) for item in data["items"]],
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from xltree import __version__
 from xltree.cli import commands
 from xltree.errors import InputError, suggest
-from xltree.options import Group, options_of
+from xltree.options import OPTIONS, Group, Option, options_of
 from xltree.words import capitalised
 
 _SOURCE = "a data file, a lesson file (.toml) or the name of a built-in lesson"
@@ -40,8 +40,11 @@ class _Command:
         self.add("--json", action="store_true", help="print the tree as JSON")
 
     def add_options(self, *own_groups: Group) -> None:
+        self.add_these(options_of(*own_groups))
+
+    def add_these(self, options: Sequence[Option]) -> None:
         sections: dict[Group, Any] = {}
-        for option in options_of(*own_groups):
+        for option in options:
             if option.group not in sections:
                 sections[option.group] = self.parser.add_argument_group(option.group.value)
             form: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
@@ -76,8 +79,8 @@ def _predict(command: _Command) -> None:
 def _assign(command: _Command) -> None:
     command.add("source", metavar="SOURCE", help=_SOURCE)
     command.add_output("DIR", required=True)
-    command.add("--roster", metavar="FILE", help="a table with the columns id and name")
-    command.add_options(Group.ASSIGNING)
+    command.add("--roster", metavar="FILE", help="a course system's export of the class, or a table of id and name")
+    command.add_options(Group.ASSIGNING, Group.ROSTER)
 
 
 def _verify(command: _Command) -> None:
@@ -97,10 +100,14 @@ def _live(command: _Command) -> None:
 
 def _grade(command: _Command) -> None:
     command.add("assignment", metavar="DIR", help="the folder that `xltree assign` wrote")
-    command.add("submissions", metavar="SUBMISSIONS", help="a folder or a zip of xlsx and ods files")
+    command.add("submissions", metavar="SUBMISSIONS", help="the course system's zip, or any folder or zip of workbooks")
     command.add_output("OUT", required=True)
     about = "the share of its points that a right number earns if typed in place of a formula (default: 1)"
     command.add("--typed-credit", type=float, default=1.0, metavar="SHARE", help=about)
+    command.add("--item", metavar="COLUMN", help="the course system's column for the scores (default: the only one)")
+    command.add("--out-of", type=float, metavar="POINTS", help="that column's maximum (default: as in the class list)")
+    command.add("--roster", metavar="FILE", help="a newer export of the class list than the one given to assign")
+    command.add_these([OPTIONS[name] for name in ("id_column", "name_column", "encoding")])
 
 
 # Each command's arguments, what it does with them, and its help.

@@ -71,26 +71,22 @@ def assign(given: Namespace, progress: OnProgress) -> Outcome:
     done = xltree.assign(
         given.source, given.output, given.roster, force=given.force, progress=progress, **_settings(given)
     )
-    written, kept, handouts = plural(len(done.written), "worksheet"), len(done.kept), Path(given.output, "students")
+    kept, handouts = len(done.kept), Path(given.output, done.hand_out)
     if kept:
-        closing = f"Wrote {written} with keys, and kept {kept} that were there. Hand out only {handouts}."
+        closing = "Wrote the files of {students}, and kept those of {kept} that were there. Hand out only {handouts}."
     else:
-        closing = f"Wrote {written} with keys. Hand out only {handouts}."
-    return Outcome(notices=done.notices, closing=closing)
+        closing = "Wrote the files of {students}. Hand out only {handouts}."
+    students = plural(len(done.written), "student")
+    return Outcome(notices=done.notices, closing=closing.format(students=students, kept=kept, handouts=handouts))
 
 
 def grade(given: Namespace, progress: OnProgress) -> Outcome:
-    rows = xltree.grade(
-        given.assignment,
-        given.submissions,
-        given.output,
-        typed_credit=given.typed_credit,
-        force=given.force,
-        progress=progress,
-    )
-    statuses = Counter(row["status"] for row in rows)
-    result = "\n".join(f"{count:5}  {status}" for status, count in statuses.most_common())
-    return Outcome(result, closing=f"Wrote grades.csv, grades.xlsx and feedback in {given.output}")
+    rows = xltree.grade(**vars(given), progress=progress)
+    counts = Counter(row["status"] for row in rows).most_common()
+    if to_review := sum(bool(row["review"]) for row in rows):
+        counts.append(("with something under review", to_review))
+    result = "\n".join(f"{count:5}  {status}" for status, count in counts)
+    return Outcome(result, rows.notices, f"Wrote {listing(rows.written)} in {given.output}")
 
 
 def live(given: Namespace, progress: OnProgress) -> Outcome:

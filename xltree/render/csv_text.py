@@ -12,14 +12,16 @@ from xltree.words import number
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> bytes:
-    """With a byte-order mark, so that Excel reads it as UTF-8."""
+def as_csv(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], separator: str = ",", encoding: str = "utf-8-sig"
+) -> bytes:
+    """By default with a byte-order mark, so that Excel reads it as UTF-8."""
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, delimiter=separator)
     inert = cache(_inert)
     writer.writerow(map(inert, header))
     writer.writerows(map(inert, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode(encoding)
 
 
 def _inert(value: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.cell_range import MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.page import PageMargins
@@ -19,6 +20,8 @@ from xltree.xlsx.theme import Look, look
 
 def set_up_page(page: Any, sheet: Sheet, fit: Fit) -> None:
     _set_view(page, sheet, fit)
+    for name, area in sheet.names.items():
+        page.parent.defined_names.add(DefinedName(name, attr_text=f"{sheet.quoted}!{area.address('$')}"))
     _add_rules(page, sheet)
     _set_printing(page, sheet, fit)
 
@@ -28,6 +31,7 @@ def _set_view(page: Any, sheet: Sheet, fit: Fit) -> None:
         page.column_dimensions[column_letters(column)].width = round(width, 2)
     # Heights are worked out here, which spares the program measuring every row on opening.
     page.sheet_format.customHeight = True
+    page.sheet_state = "hidden" if sheet.hidden else "visible"
     page.sheet_view.showGridLines = sheet.grid
     if any(sheet.frozen):
         rows, columns = sheet.frozen

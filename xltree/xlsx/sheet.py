@@ -75,6 +75,8 @@ class Sheet:
     widths: dict[int, float] = field(default_factory=dict)
     heights: dict[int, float] = field(default_factory=dict)
     block_starts: list[int] = field(default_factory=list)  # rows where a printed page may begin
+    names: dict[str, Area] = field(default_factory=dict)  # defined for the whole workbook
+    hidden: bool = False
     frozen: tuple[int, int] = (0, 0)  # rows and columns
     least_width: float = 0
     grid: bool = False

@@ -1,24 +1,29 @@
 """`xltree assign`: from a table and a class list to a folder of worksheets and keys."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from xltree.classroom.assign.enrolling import enrol
 from xltree.classroom.assign.handouts import Handouts
 from xltree.classroom.assign.planning import plan
-from xltree.classroom.assign.roster import read_roster
-from xltree.classroom.assign.variants import Variants
-from xltree.classroom.assignment import NOBODY, Assignment, Student, file_names
+from xltree.classroom.assignment import Assignment, file_names
+from xltree.classroom.course_systems.exports import read_roster
+from xltree.classroom.course_systems.returns import name_to
+from xltree.classroom.course_systems.roster import Roster
 from xltree.classroom.storage import BLANK, MANIFEST, Stored, fingerprint, manifest_bytes, read_assignment
-from xltree.errors import FileError
-from xltree.files.reading import as_path, is_path
+from xltree.errors import FileError, InputError
+from xltree.files.reading import as_path, is_path, read_bytes
+from xltree.files.seal import sealed_zip
 from xltree.files.writing import Output, digest
 from xltree.options import Group
 from xltree.progress import OnProgress, counted, unwatched
 from xltree.study import make_study
 
-_KEYS, _WORKSHEETS = "keys", "students"
+_KEYS, _WORKSHEETS, _HANDOUT = "keys", "students", "handout.zip"
+_WORKSHEET = "worksheet.xlsx"
+_SHARED = f"{_WORKSHEETS}/{_WORKSHEET}"
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Assigned:
     written: tuple[str, ...]  # the students' ids
     kept: tuple[str, ...]
     notices: tuple[str, ...]
+    hand_out: str  # the file or folder within it that the students get
 
 
 def assign(
@@ -39,74 +45,96 @@ def assign(
     **options: Any,
 ) -> Assigned:
     """Write a worksheet and an answer key for each row of `roster`, or one pair without a roster."""
-    study = make_study(source, options, progress, Group.ASSIGNING)
+    study = make_study(source, options, progress, Group.ASSIGNING, Group.ROSTER)
     destination = Output.to(output, force, [*study.inputs, *([as_path(roster)] if is_path(roster) else [])])
     folder, notices = destination.path, list(study.notices)
-    names = {NOBODY: ""} if roster is None else read_roster(roster)
+    earlier = read_assignment(folder) if folder and not force and (folder / MANIFEST).exists() else None
+    if roster is not None:
+        class_list = read_roster(roster, study.options, earlier.assignment.roster if earlier else Roster(), notices)
+    elif study.options.one_file:
+        raise InputError(
+            "--one-file needs the class list. Add --roster; without one there is a single worksheet anyway."
+        )
+    else:
+        class_list = Roster()
     # A built-in lesson's solution is public.
     is_varied = roster is not None or study.lesson.is_built_in
 
-    earlier = read_assignment(folder) if folder and not force and (folder / MANIFEST).exists() else None
     lists_cuts = not earlier or not any(question.has_box for question in earlier.assignment.questions)
     assignment = plan(study, is_varied, lists_cuts, notices)
     if earlier:
-        _check_is_same(earlier.assignment, assignment, names, folder)
+        _check_is_same(earlier.assignment, replace(assignment, roster=class_list), folder)
         assignment = earlier.assignment
-    assignment = replace(assignment, students=_with_new_students(assignment, names, is_varied, progress))
+    assignment = enrol(assignment, class_list, is_varied, progress)
 
     handouts, paths = Handouts(assignment), _paths(assignment)
-    enrolled_before = {student.id for student in earlier.assignment.students} if earlier else set()
-    kept_files = {
-        path for student in enrolled_before for path in paths[student] if folder and (folder / path).is_file()
-    }
+    kept_files = _kept_files(assignment, earlier.assignment, folder) if earlier and folder else set()
     wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]
-    if wanting:
-        files: dict[str, bytes] = {}
-        for student in counted(wanting, "Worksheet", progress):
-            files |= dict(zip(paths[student.id], handouts.key_and_worksheet(student)))
-        _write(destination, handouts, {path: files[path] for path in files if path not in kept_files}, earlier)
-    written = [student.id for student in wanting]
-    return Assigned(
-        folder, tuple(written), tuple(student for student in paths if student not in written), tuple(notices)
-    )
+    files: dict[str, bytes] = {}
+    for student in counted(wanting, "Worksheet", progress):
+        files |= dict(zip(paths[student.id], handouts.key_and_worksheet(student)))
+    files = {path: content for path, content in files.items() if path not in kept_files}
+    hand_out = _add_class_files(files, handouts, kept_files, folder)
+    _write(destination, handouts, files, earlier)
+
+    if earlier and _SHARED in files and assignment.options.one_file:
+        notices.append(f"{_SHARED} is new, so attach it again. Copies of the old one can still be graded.")
+    for student in assignment.students:
+        if student.late_code:
+            notices.append(f"Tell {student.name or student.id} to type {student.late_code} in place of an id.")
+    written = tuple(student.id for student in wanting)
+    kept = tuple(student for student in paths if student not in written)
+    return Assigned(folder, written, kept, tuple(notices), hand_out)
 
 
-def _check_is_same(earlier: Assignment, planned: Assignment, names: Mapping[str, str], folder: Path | None) -> None:
-    was_anonymous = any(student.id == NOBODY for student in earlier.students)
-    if fingerprint(earlier) != fingerprint(planned) or was_anonymous != (NOBODY in names):
+def _check_is_same(earlier: Assignment, planned: Assignment, folder: Path | None) -> None:
+    if fingerprint(earlier) != fingerprint(planned) or bool(earlier.roster.members) != bool(planned.roster.members):
         raise FileError(
             f"{folder} holds a different assignment, whose worksheets may have been handed out. "
             "Choose another folder, or replace it and its keys with --force."
         )
 
 
-def _with_new_students(
-    assignment: Assignment, names: Mapping[str, str], is_varied: bool, progress: OnProgress
-) -> list[Student]:
-    students, task = list(assignment.students), fingerprint(assignment)
-    known = {student.id for student in students}
-    new = [student for student in names if student not in known]
-    variants = Variants(assignment, class_size=len(known) + len(new))
-    for student in students if new else ():
-        variants.reserve(student.table)
-    for student_id in counted(new, "Variant", progress):
-        code = "XLT-" + digest(f"{task}:{student_id}".encode())[:12].upper()
-        table = variants.draw(student_id) if is_varied else assignment.table
-        students.append(Student(student_id, names[student_id], code, table))
-    return students
-
-
-def _paths(assignment: Assignment) -> dict[str, tuple[str, str]]:
-    """Each student's key and worksheet."""
+def _paths(assignment: Assignment) -> dict[str, list[str]]:
+    """Each student's key and, if they have one of their own, worksheet."""
+    folders = [_KEYS] if assignment.options.one_file else [_KEYS, _WORKSHEETS]
     names = file_names(student.id for student in assignment.students)
-    return {student: (f"{_KEYS}/{name}", f"{_WORKSHEETS}/{name}") for student, name in names.items()}
+    return {student: [f"{folder}/{name}" for folder in folders] for student, name in names.items()}
+
+
+def _kept_files(assignment: Assignment, earlier: Assignment, folder: Path) -> set[str]:
+    """Those that are there, and still right."""
+    paths = _paths(earlier)
+    unchanged = [before for before, now in zip(earlier.students, assignment.students) if before.name == now.name]
+    kept = [path for student in unchanged for path in paths[student.id]]
+    if len(assignment.students) + len(assignment.spares) == len(earlier.students) + len(earlier.spares):
+        kept.append(_SHARED)
+    return {path for path in kept if (folder / path).is_file()}
+
+
+def _add_class_files(files: dict[str, bytes], handouts: Handouts, kept: set[str], folder: Path | None) -> str:
+    """What takes the worksheets to a whole class at once, if anything can. Gives what is to be handed out."""
+    assignment, paths = handouts.assignment, _paths(handouts.assignment)
+    if assignment.options.one_file:
+        if _SHARED not in kept:
+            files[_SHARED] = handouts.shared_worksheet()
+        return _SHARED
+    worksheets = {}
+    for member in assignment.roster.members:
+        if name := name_to(assignment.roster, member, _WORKSHEET):
+            _, path = paths[member.id]
+            worksheets[name] = read_bytes(folder / path) if folder and path in kept else files[path]
+    if not worksheets:
+        return _WORKSHEETS
+    files[_HANDOUT] = sealed_zip(worksheets)
+    return _HANDOUT
 
 
 def _write(destination: Output, handouts: Handouts, files: dict[str, bytes], earlier: Stored | None) -> None:
     """The manifest goes last, so that it never lists a student whose files are not there."""
     assignment = handouts.assignment
     if earlier:
-        if not assignment.form.has_cells_of(handouts.form):
+        if files and not assignment.form.has_cells_of(handouts.form):
             raise FileError(
                 f"{destination.path} was laid out by another version of xltree. Put the new students in a new folder."
             )
@@ -125,6 +153,7 @@ def _replaced_files(folder: Path | None) -> Iterable[str]:
     if not folder or not (folder / MANIFEST).is_file():
         return []
     try:
-        return [path for paths in _paths(read_assignment(folder).assignment).values() for path in paths]
+        paths = _paths(read_assignment(folder).assignment)
     except FileError:
         return []
+    return [_SHARED, _HANDOUT, *(path for theirs in paths.values() for path in theirs)]

@@ -49,7 +49,8 @@ class BlockWriter:
         ranker.name_best_attribute()
         leaf_column = layout.add_column(ranking, "Leaf")
         has_example = is_root and self.assignment.options.example
-        before = self._row(layout.before, Use(self._is_needed, has_example, public=is_root))
+        # The node's own row is no branch, and so has none of a branch's scores.
+        before = self._row(replace(layout.before, scores={}), Use(self._is_needed, has_example, public=is_root))
         parts = []
         for question in range(len(entries)):
             use = Use(

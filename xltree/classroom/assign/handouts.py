@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xltree.classroom.assign.answer_key import AnswerKey, lay_out_key, spare_position
+from xltree.classroom.assign.one_file import make_shared
 from xltree.classroom.assign.practice import add_practice_marks
 from xltree.classroom.assign.slots import Aid, Slot
 from xltree.classroom.assignment import Assignment, Student
@@ -13,7 +14,7 @@ from xltree.classroom.steps import Step
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import cells_read
 from xltree.xlsx.sheet import Sheet
-from xltree.xlsx.writer import Template
+from xltree.xlsx.writer import Template, workbook_bytes
 
 
 @dataclass(eq=False)
@@ -30,19 +31,30 @@ class Handouts:
         """Nobody's worksheet."""
         return self._blank[0].write()
 
-    def key_and_worksheet(self, student: Student) -> tuple[bytes, bytes]:
+    def shared_worksheet(self) -> bytes:
+        """Everybody's."""
+        key = self._lay_out(self._nobody)
+        sheets = self._emptied(key, shown=set())
+        key.data.widths = self._blank[0].pages[key.data.name].fit.widths
+        return workbook_bytes([*sheets, make_shared(key, self.assignment)])
+
+    def key_and_worksheet(self, student: Student) -> list[bytes]:
+        """Just the key, where the class has one worksheet."""
         key = self._lay_out(student)
         title = key.front.title.stored
         key.front.title.set(f"{KEY_MARK}{title}")
         self._tidy_key(key)
         key_bytes = self._key_template.write_with(key.sheets)
 
-        if self.assignment.options.practice or any(map(self._is_shown, key.slots)):
-            return key_bytes, self._blank[0].write_with(self._emptied(self._lay_out(student)))
+        if self.assignment.options.one_file:
+            return [key_bytes]
+        if self.assignment.options.practice or self._shown_cells(key):
+            key = self._lay_out(student)
+            return [key_bytes, self._blank[0].write_with(self._emptied(key, self._shown_cells(key)))]
         # Nothing on the Level sheets is the student's own.
         key.front.title.set(title)
         _clear_members(key)
-        return key_bytes, self._blank[0].write_with([key.front.sheet, key.data])
+        return [key_bytes, self._blank[0].write_with([key.front.sheet, key.data])]
 
     @cached_property
     def _spare(self) -> Position:
@@ -56,7 +68,7 @@ class Handouts:
     @cached_property
     def _blank(self) -> tuple[Template, Form]:
         key = self._lay_out(self._nobody)
-        sheets = self._emptied(key)
+        sheets = self._emptied(key, self._shown_cells(key))
         self._complete_form(key)
         return Template.of(sheets), key.form
 
@@ -75,7 +87,8 @@ class Handouts:
     def _is_open(self, slot: Slot) -> bool:
         """Whether it is the student's to fill."""
         if slot.use.example:
-            return False
+            # A threshold is each student's own, so one worksheet for all cannot give it.
+            return slot.step is Step.THRESHOLDS and self.assignment.options.one_file
         if slot.step is Aid.SCRATCH:
             return Step.SPLITS in self.assignment.points
         return slot.step is Aid.NAMING or slot.step in self.assignment.points
@@ -107,15 +120,14 @@ class Handouts:
                 ):
                     cell.set(None)
 
-    def _emptied(self, key: AnswerKey) -> list[Sheet]:
-        """The worksheet's sheets."""
+    def _emptied(self, key: AnswerKey, shown: set[Cell]) -> list[Sheet]:
+        """The worksheet's sheets. Of its formulas, only those `shown` keep their results."""
         open_slots = [slot for slot in key.slots if self._is_open(slot)]
         solutions = add_practice_marks(key, open_slots) if self.assignment.options.practice else []
         # Unasked, a leaf's class or a prediction could only be given as it stands in the key.
         telling = [slot for slot in key.slots if slot.step in (Step.LEAVES, Step.PREDICTIONS)]
         for slot in open_slots + telling:
             slot.cell.set(None)
-        shown = self._shown_cells(key)
         for sheet in key.working:
             for cell in sheet:
                 if cell.formula and cell not in shown and cells_read(cell.formula):

@@ -23,6 +23,7 @@ class Front:
     title: Cell
     student: Cell
     name: Cell
+    code: Cell
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,8 @@ def write_front(assignment: Assignment, student: Student) -> Front:
         lead = f"For practice, not for grading. {lead}"
     sheet.open(shorten(assignment.title, 70), lead)
     sheet.skip()
-    front = Front(sheet, sheet.cell(1, 1), add("Student id", student.id), add("Name", student.name))
-    add("Worksheet code", student.code)
-    return front
+    labelled = {"Student id": student.id, "Name": student.name, "Worksheet code": student.code}
+    return Front(sheet, sheet.cell(1, 1), *(add(label, content) for label, content in labelled.items()))
 
 
 def write_instructions(sheet: Sheet, assignment: Assignment, book: Book) -> None:
@@ -140,8 +140,8 @@ def _rules(assignment: Assignment, book: Book) -> list[str]:
         "Skip a row with no records, and an attribute that leaves all of a node's records in one row.",
         "Use formulas for the numbers, and keep at least three decimals.",
         "A number that follows from your own earlier ones earns its points.",
-        "Any cell that is not framed is free for scratch work. Do not change the records on Data, and do not insert, "
-        "delete or move rows or columns. Save as xlsx or ods.",
+        "Only framed cells are marked. The others, such as those under Best, are free for scratch work.",
+        "Do not change the records on Data, and do not insert, delete or move rows or columns. Save as xlsx or ods.",
     ]
     if options.practice:
         rules.append("Marks beside each row tell you at once what is right.")

@@ -38,7 +38,9 @@ def plan(study: Study, is_varied: bool, lists_cuts: bool, notices: list[str]) ->
     test = test if Step.PREDICTIONS in points else None
     if test and len(test) > _MOST_TEST_RECORDS:
         raise InputError(f"A worksheet takes at most {_MOST_TEST_RECORDS} test records. Give --test fewer.")
-    assignment = Assignment(study.title, table, test, options, questions, points, _sizes(table, is_varied, notices))
+    assignment = Assignment(
+        study.title, table, test, options, questions, points, _sizes(table, options, is_varied, notices)
+    )
     levels = _levels(assignment)
     if levels < study.model.grown.depth:
         notices.append(f"The worksheet's tree stops after {plural(levels, 'level')}. See --levels.")
@@ -49,6 +51,10 @@ def _options_by_hand(study: Study, notices: list[str]) -> Options:
     options = replace(study.options, criterion=study.model.problem.criterion)
     if options.split:
         raise InputError("A worksheet asks for the best split, so it does not take --split.")
+    if options.one_file and options.practice:
+        raise InputError(
+            "A practice worksheet holds its student's solution, so it cannot be --one-file. Leave that out."
+        )
     if options.algorithm.by_hand or options.prune is not Pruning.NONE:
         notices.append(
             "The worksheet asks for the tree as it is grown by hand, with no pruning and none of j48's own rules."
@@ -66,7 +72,7 @@ def _only_used(table: Table) -> Table:
     return Table((*table.attributes, table.target), table.target_name, table.attribute_names)
 
 
-def _sizes(table: Table, is_varied: bool, notices: list[str]) -> range:
+def _sizes(table: Table, options: Options, is_varied: bool, notices: list[str]) -> range:
     records = len(table)
     if not is_varied:
         if records > _MOST_RECORDS:
@@ -74,8 +80,11 @@ def _sizes(table: Table, is_varied: bool, notices: list[str]) -> range:
         return range(records, records + 1)
     smallest = min(records, _SAMPLE)
     largest = smallest + max(4, smallest // 5)
+    if options.one_file and table.target.numeric:
+        # Formulas cannot leave a cell truly empty, and the text past a smaller table's end would break a variance.
+        smallest = largest
     if records > _SAMPLE:
-        notices.append(f"Each student gets a sample of {smallest} to {largest} of the {records:,} records.")
+        notices.append(f"Each student gets a sample of up to {largest} of the {records:,} records.")
     return range(smallest, largest + 1)
 
 

@@ -16,6 +16,8 @@ from xltree.xlsx.addresses import address
 # The sheets of a submission, under the names that they were handed out with.
 Paper = dict[str, Page]
 
+_SAVE_AGAIN = "open it in Excel or LibreOffice and save it"
+
 
 @dataclass(frozen=True, eq=False)
 class Registry:
@@ -32,7 +34,12 @@ class Registry:
             for value in pages[name].values.values():
                 if value in self._by_code:
                     return self._by_code[value], pages[name]
-        raise Ungradable(Status.FOREIGN, "not a worksheet of this assignment")
+        if not any(self.assignment.code in page.values.values() for page in pages.values()):
+            raise Ungradable(Status.FOREIGN, "not a worksheet of this assignment")
+        # The class's one worksheet works its code out from the id.
+        if front in pages and pages[front].uncalculated:
+            raise Ungradable(Status.NO_STORED_VALUES, f"its formulas have no results; {_SAVE_AGAIN}")
+        raise Ungradable(Status.NO_ID, "the student id is empty, or is not on the class list")
 
     def paper(self, student: Student, pages: Mapping[str, Page]) -> Paper:
         """Scratch work anywhere, and sheets that were added or renamed, do no harm."""
@@ -49,7 +56,7 @@ class Registry:
             raise Ungradable(Status.CHANGED_DATA, "the records on Data are not those handed out")
         for name, asked in form.asked.items():
             if unsaved := paper[name].uncalculated & asked.keys():
-                reason = f"{name}!{min(unsaved)} has no result; open it in Excel or LibreOffice and save it"
+                reason = f"{name}!{min(unsaved)} has no result; {_SAVE_AGAIN}"
                 raise Ungradable(Status.NO_STORED_VALUES, reason)
         return paper | {form.data_sheet: data}
 

@@ -1,12 +1,12 @@
-"""What each file comes to, and from that each student's one result."""
+"""What each file comes to."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from xltree.classroom.assignment import NOBODY, Assignment, Student
+from xltree.classroom.course_systems.downloads import Upload, Uploader
+from xltree.classroom.course_systems.roster import Roster
 from xltree.classroom.exercise import Exercise
 from xltree.classroom.form import KEY_MARK
 from xltree.classroom.grade.feedback import FeedbackWriter
@@ -19,7 +19,7 @@ from xltree.classroom.grade.statuses import Status, Ungradable
 from xltree.classroom.grade.submissions import Handed
 from xltree.classroom.storage import Stored
 from xltree.table.spelling import tidy
-from xltree.words import listing, number, plural
+from xltree.words import name_and_id, number, plural
 
 
 @dataclass(eq=False)
@@ -27,18 +27,28 @@ class Result:
     file: str
     status: Status
     notes: list[str] = field(default_factory=list)
-    id: str = ""
+    id: str = ""  # whose worksheet it is, until owners.py says whose result it is
     name: str = ""
     score: Score | None = None
     typed: int = 0  # numbers in place of formulas
     review: list[str] = field(default_factory=list)
     feedback: bytes = b""
     evidence: Evidence | None = None
+    upload: Upload | None = None
+
+    @property
+    def uploader(self) -> Uploader | None:
+        return self.upload.uploader if self.upload else None
+
+    @property
+    def attempt(self) -> datetime | None:
+        return self.upload.attempt if self.upload else None
 
 
 @dataclass(frozen=True, eq=False)
 class Grader:
     stored: Stored
+    roster: Roster
     typed_credit: float
 
     @property
@@ -57,8 +67,8 @@ class Grader:
     def _feedback(self) -> FeedbackWriter:
         return FeedbackWriter(self.assignment, self.stored.blank)
 
-    def grade_file(self, file: Handed) -> Result:
-        result = Result(file.name, Status.GRADED)
+    def grade_file(self, file: Handed, upload: Upload | None) -> Result:
+        result = Result(file.name, Status.GRADED, upload=upload)
         try:
             pages = read_pages(file)
             student, front = self._registry.identify(pages)
@@ -71,7 +81,7 @@ class Grader:
             result.notes.append("This file is the answer key.")
         if not result.id and result.score:
             result.status = Status.NO_ID
-            result.notes = [f"the student id is empty; it would score {number(result.score.total)}"]
+            result.notes = [f"the student id is empty or unknown; it would score {number(result.score.total)}"]
         return result
 
     def review(self, results: list[Result]) -> None:
@@ -86,7 +96,11 @@ class Grader:
         if student.id != NOBODY:
             return student.id, student.name
         form = self.assignment.form
-        return tidy(front.values.get(form.student, "")), tidy(front.values.get(form.name, ""))
+        typed, name = tidy(front.values.get(form.student, "")), tidy(front.values.get(form.name, ""))
+        if not self.roster.members:
+            return typed, name
+        listed = (member.id for member in self.roster.members if typed.lower() in map(str.lower, member.ids.values()))
+        return next(listed, ""), name
 
     def _mark(self, result: Result, student: Student, paper: Paper) -> None:
         marked = mark_paper(self.assignment, self._exercises[student], paper)
@@ -96,43 +110,5 @@ class Grader:
         result.notes = list(marked.remarks)
         if result.typed:
             result.notes.append(f"{plural(result.typed, 'number')} typed in place of a formula.")
-        whose = (
-            f"{self.assignment.title}: {result.name} ({result.id})"
-            if result.name
-            else f"{self.assignment.title}: {result.id}"
-        )
+        whose = f"{self.assignment.title}: {name_and_id(result.name, result.id)}"
         result.feedback = self._feedback.write(whose, paper, marked.marks, result.score, marked.remarks)
-
-
-def by_student(assignment: Assignment, results: list[Result]) -> list[Result]:
-    """One result for each student, then one for each file that belongs to nobody."""
-    names = {student.id: student.name for student in assignment.students if student.id != NOBODY}
-    files: defaultdict[str, list[Result]] = defaultdict(list, {student: [] for student in names})
-    for result in results:
-        if result.id:
-            files[result.id].append(result)
-    unclaimed = []
-    for result in (result for result in results if not result.id):
-        # A file that cannot be read may still say in its name whose it is.
-        words = {*re.split(r"[^\w@+-]+|_", result.file), PurePosixPath(result.file).stem}
-        owners = [student for student in names if student in words]
-        if len(owners) == 1 and not files[owners[0]]:
-            result.id, result.name = owners[0], names[owners[0]]
-            files[result.id].append(result)
-        else:
-            unclaimed.append(result)
-    return [_one_result(student, names.get(student, ""), theirs) for student, theirs in files.items()] + unclaimed
-
-
-def _one_result(student: str, name: str, files: list[Result]) -> Result:
-    if len(files) == 1:
-        return files[0]
-    if not files:
-        return Result("", Status.MISSING, [], student, name)
-    notes = [
-        f"{result.file}: would score {number(result.score.total)}."
-        if result.score
-        else f"{result.file}: {result.status}."
-        for result in files
-    ]
-    return Result(listing(result.file for result in files), Status.DUPLICATE, notes, student, files[0].name)

@@ -16,7 +16,7 @@ from xltree.classroom.grade.pages import Page
 from xltree.classroom.grade.papers import Paper
 from xltree.classroom.grade.scoring import Score
 from xltree.classroom.steps import Step
-from xltree.words import listing, plural
+from xltree.words import listing, name_and_id, plural
 from xltree.xlsx.formulas import Value
 
 # Numbers fit a table if this share of them do, and this many of them do not fit the student's own.
@@ -171,5 +171,5 @@ class Reviewer:
 
 
 def _names(students: Sequence[Student]) -> str:
-    names = [f"{student.name} ({student.id})" if student.name else student.id for student in students]
+    names = [name_and_id(student.name, student.id) for student in students]
     return listing(names, "or", most=len(names))

@@ -14,6 +14,7 @@ class Status(StrEnum):
     MOVED_CELLS = "moved cells"
     NO_STORED_VALUES = "no stored values"
     NO_ID = "no id"
+    NOT_THEIRS = "not their own"
 
 
 class Ungradable(Exception):

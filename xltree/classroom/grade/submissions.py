@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -86,4 +87,12 @@ def _unpacked(file: Handed) -> list[Handed]:
 def _members(content: bytes, prefix: str) -> list[Handed]:
     archive = zipfile.ZipFile(io.BytesIO(content))
     members = (member for member in archive.infolist() if not member.is_dir())
-    return [Handed(prefix + member.filename, member.file_size, partial(archive.read, member)) for member in members]
+    return [Handed(prefix + _path_of(member), member.file_size, partial(archive.read, member)) for member in members]
+
+
+def _path_of(member: zipfile.ZipInfo) -> str:
+    """Many programs write names in UTF-8 without saying so, and some on Windows part them with backslashes."""
+    path = member.filename.replace("\\", "/")
+    with suppress(UnicodeError):
+        return path.encode("cp437").decode()
+    return path

@@ -10,13 +10,17 @@ _OPENING_LENGTH = 200_000
 
 
 def text_stream(name: str, content: bytes, encoding: str | None) -> io.TextIOWrapper:
-    encoding = encoding or _detected_encoding(content)
-    if not encoding:
-        raise InputError(f"{name} is neither text nor a spreadsheet. Save the table as CSV or xlsx.")
+    """`encoding` replaces a guess. A command may read several files, and those in Unicode need none."""
     try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
     except LookupError:
         raise InputError(f"There is no encoding '{encoding}'. Try utf-8, cp1252 or gbk.") from None
+    detected = _detected_encoding(content)
+    if not encoding or (detected and is_unicode(detected)):
+        encoding = detected
+    if not encoding:
+        raise InputError(f"{name} is neither text nor a spreadsheet. Save the table as CSV or xlsx.")
+    return io.TextIOWrapper(io.BytesIO(content), encoding, newline="")
 
 
 def _detected_encoding(content: bytes) -> str | None:
