@@ -1,6 +1,7 @@
 """The Python API."""
 
 import io
+import shutil
 
 import pandas
 import pytest
@@ -59,3 +60,19 @@ def test_progress_goes_to_a_callback_which_can_stop_the_work(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         xltree.assign("loan", tmp_path / "task", progress=cancel)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_streams_that_cannot_serve_say_why(tmp_path):
+    table, written = shutil.copy(TEMPLATES / "loan.csv", tmp_path / "table.xlsx"), io.BytesIO()
+    xltree.build("loan", written)
+    with pytest.raises(xltree.InputError, match="Rewind"):
+        xltree.verify(written)
+    with pytest.raises(xltree.InputError, match="is a lesson file"):
+        xltree.tree((TEMPLATES / "loan.toml").read_bytes())
+    with table.open("rb") as stream:
+        with pytest.raises(xltree.FileError, match="is the input"):
+            xltree.build(stream, table, force=True)
+        with pytest.raises(xltree.FileError, match="only for reading"):
+            xltree.build("loan", stream)
+    with pytest.raises(xltree.FileError, match="cannot be read from its stream"):
+        xltree.tree(stream)

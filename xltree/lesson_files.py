@@ -1,5 +1,6 @@
 """Lesson files: a TOML file of options that names its table."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -7,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from xltree.errors import FileError, InputError, suggest
-from xltree.files.reading import UNNAMED, as_path, is_frame, is_in_memory, is_path, read_bytes, read_input
+from xltree.files.reading import as_path, is_frame, is_in_memory, is_path, read_bytes, read_input
 from xltree.files.writing import Output
 from xltree.options import parse_settings
 
 FORMAT = 1
+_NAMES_A_TABLE = re.compile(rb"(?m)^data *= *['\"]")
 TEMPLATES = Path(str(files("xltree.templates")))
 
 
@@ -50,7 +52,9 @@ def open_lesson(source: Any) -> Lesson:
         return Lesson("table", source)
     if is_in_memory(source):
         file = read_input(source)
-        return Lesson("table" if file.name == UNNAMED else Path(file.name).stem, file)
+        if _NAMES_A_TABLE.search(file.content[:10_000]):
+            raise InputError(f"{file.name} is a lesson file, which finds its table by a path. Give its own path.")
+        return Lesson(Path(file.given_name or "table").stem, file)
     if not is_path(source):
         kind = type(source).__name__
         raise InputError(f"The source is a {kind}. Give a DataFrame, a path, a file's bytes or a lesson's name.")

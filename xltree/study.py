@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from xltree.files.reading import as_path, is_path
+from xltree.files.reading import is_in_memory, paths_of
 from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Group, Options, check_keywords, resolve
 from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
@@ -30,6 +30,7 @@ class Study:
     cross_validation: CrossValidation | None
     simplified: Simplified | None
     notices: tuple[str, ...]
+    inputs: list[Path]  # the files that it was made from
 
     @property
     def title(self) -> str:
@@ -47,11 +48,6 @@ class Study:
     @cached_property
     def on_test(self) -> Judged | None:
         return Judged(self.model.tree, self.model.recipe.apply(self.test), self.positive) if self.test else None
-
-    @property
-    def inputs(self) -> list[Path]:
-        others = (self.options.test, self.options.validation)
-        return self.lesson.files + [as_path(other) for other in others if is_path(other)]
 
 
 def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *own_groups: Group) -> Study:
@@ -79,4 +75,6 @@ def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *
         positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
     folds = cross_validate(table, options, validation, progress) if options.folds else None
     simplified = simplify(model.tree, options.simplify) if options.simplify else None
-    return Study(lesson, options, model, test, folds, simplified, tuple(notices))
+    streams = [source] if is_in_memory(source) else []
+    inputs = [*lesson.files, *paths_of(*streams, settings.get("test"), settings.get("validation"))]
+    return Study(lesson, options, model, test, folds, simplified, tuple(notices), inputs)

@@ -1,5 +1,7 @@
 """A new criterion is two records: one in the planner and one in the emitter."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 from support.classes import assigned
@@ -67,10 +69,23 @@ def new_criteria(monkeypatch):
 
 def test_each_criterion_and_each_reason_to_stop_has_its_record_in_the_emitter():
     assert list(FORMULAS) == planner.CRITERIA
-    for criterion, formulas in FORMULAS.items():
-        assert [score for score in criterion.scores if not score.per_branch] == list(formulas.columns)
-        assert [score for score in criterion.scores if score.per_branch] == list(formulas.branch_columns)
-    assert set(STOPS) == set(Stop) - {Stop.PRUNED}
+    assert [*STOPS, Stop.PRUNED] == list(Stop)
+    assert len({formulas.title for formulas in FORMULAS.values()}) == len(FORMULAS)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"scores": (planner.IMPURITY,)}, "hold GAIN"),
+        ({"scores": (planner.IMPURITY, planner.GAIN, PER_BRANCH)}, "a column for each score"),
+        ({"impurity": Impurity(CUBES.mass)}, "terms on both sides"),
+        ({"impurity": Impurity(CUBES.mass, numeric=True)}, "needs SPREAD"),
+        ({"tie_break": planner.GAIN}, "a sentence for its tie-break"),
+    ],
+)
+def test_records_that_would_give_a_wrong_sheet_cannot_be_made(change, message):
+    with pytest.raises(ValueError, match=message):
+        replace(CUBIC, criterion=replace(CUBIC.criterion, **change))
 
 
 def test_the_tree_follows_the_new_scores():

@@ -27,7 +27,9 @@ class Habits:
     weighs: bool = True
     guard: str | None = "if"  # against zero: "if", "blank" for IFERROR(…,""), or None
     picks_worst: bool = False
+    root_rank: int = 0  # 1 to take the runner-up on Level 1
     decimals: int | None = None
+    rounds_shares: bool = False  # to two decimals, before taking their terms
     types: bool = False  # values in place of formulas
     levels: int = 9  # how many they work
     forgets_node: bool = False
@@ -228,12 +230,14 @@ class Student:
             for position, (address, name, count) in enumerate(zip(cells["sources"], self.task.classes, counts))
         ]
 
-    def term(self, part, whole, count, size, squared=False):
-        share = count / size if size else math.nan
+    def term(self, part, whole, count, size, squared=False, is_class=True):
+        p, share = f"{part}/{whole}", count / size if size else math.nan
+        if self.habits.rounds_shares and is_class and size:
+            p, share = f"ROUND({p},2)", round(share + 1e-9, 2)
         if squared:
-            formula, value = f"({part}/{whole})^2", share**2
+            formula, value = f"({p})^2", share**2
         else:
-            formula = f"-{part}/{whole}*LOG({part}/{whole},{self.habits.base!r})"
+            formula = f"-{p}*LOG({p},{self.habits.base!r})"
             value = -share * math.log(share, self.habits.base) if share > 0 else math.nan
         return (f"IF({part}=0,0,{formula})", value if count else 0.0) if self.habits.guard == "if" else (formula, value)
 
@@ -261,7 +265,7 @@ class Student:
         if self.criterion == "gain-ratio":
             addresses = [row["scores"]["branch_term"] for row in rows]
             terms = [
-                self.put(address, *self.term(row["records"], all_sizes, size, sum(sizes)))
+                self.put(address, *self.term(row["records"], all_sizes, size, sum(sizes), is_class=False))
                 for address, row, size in zip(addresses, rows, sizes)
             ]
             info = self.put(cells["split_info"], f"SUM({','.join(addresses)})", sum(terms) * 1.0)
@@ -299,6 +303,8 @@ class Student:
             finalists.append(pick(rivals, key=lambda question: round(scores[question][0], 12)))
             if attribute in boxes:
                 self.put(boxes[attribute], "", self.task.name(finalists[-1]))
+        for _ in range(self.habits.root_rank if self.level == 1 else 0):
+            finalists.remove(max(finalists, key=lambda question: round(scores[question][1], 12)))
         question = copied.question if copied else pick(finalists, key=lambda question: round(scores[question][1], 12))
         self.put(block["choice"], "", self.task.name(question))
         return question

@@ -6,8 +6,6 @@ from xltree.classroom.steps import Step
 from xltree.xlsx.formulas import Value
 
 SPLIT_AGAIN = "split again"
-# An answer key's title starts with this.
-KEY_MARK = "Answer key: "
 
 
 @dataclass(frozen=True)
@@ -59,6 +57,7 @@ class Form:
     front_sheet: str = ""
     data_sheet: str = ""
     test_sheet: str = ""
+    key_mark: str = "Answer key: "  # stands before the title on a key
     student: str = ""
     name: str = ""
     blocks: list[Block] = field(default_factory=list)

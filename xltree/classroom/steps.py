@@ -14,6 +14,17 @@ class Step(StrEnum):
     CONFUSION = auto()
 
 
+STEP_TITLES = {
+    Step.THRESHOLDS: "Thresholds",
+    Step.COUNTS: "Counts",
+    Step.IMPURITIES: "Impurities",
+    Step.SCORES: "Scores",
+    Step.SPLITS: "Splits",
+    Step.LEAVES: "Leaves",
+    Step.PREDICTIONS: "Predictions",
+    Step.CONFUSION: "Confusion",
+}
+
 # Unless the instructor gives others.
 USUAL_POINTS = {
     Step.THRESHOLDS: 4,

@@ -9,6 +9,7 @@ from xltree.emitter.slips import Slip
 from xltree.emitter.target import GroupCells
 from xltree.planner import criteria as planner
 from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, Criterion, Score
+from xltree.words import listing
 from xltree.xlsx.cells import Area, Cell, across
 
 
@@ -59,11 +60,26 @@ class BranchColumn:
 class CriterionFormulas:
     criterion: Criterion
     title: str
-    best: str  # completes "The attribute with … wins"
+    best: str  # what the winner has, such as "the fewest errors"
     impurity: ImpurityColumns
     columns: Mapping[Score, ScoreColumn]
     branch_columns: Mapping[Score, BranchColumn] = field(default_factory=dict)
     tie_break: str = ""  # the sentence for a win by it, with the blanks {tied}, {best} and {winner}
+
+    def __post_init__(self) -> None:
+        """Where the two records disagreed, a sheet would be wrong without a word."""
+        criterion, impurity = self.criterion, self.criterion.impurity
+        needs = {
+            "a column for each score, in order": [
+                [score for score in criterion.scores if score.per_branch is per_branch] for per_branch in (False, True)
+            ]
+            == [list(self.columns), list(self.branch_columns)],
+            "a sentence for its tie-break": bool(self.tie_break) == bool(criterion.tie_break),
+            "terms on both sides": isinstance(self.impurity, ByTerms) == bool(impurity.term and impurity.from_terms),
+            "the variance, for a numeric target": isinstance(self.impurity, ByMoments) == (impurity is planner.SPREAD),
+        }
+        if lacking := [need for need, is_met in needs.items() if not is_met]:
+            raise ValueError(f"The criterion {criterion} needs {listing(lacking)}.")
 
     @property
     def first_score(self) -> Score:
@@ -98,16 +114,25 @@ _SHANNON = ByTerms(
     heading="Entropy",
     task="Work out −p log₂p for each class's share p, with 0 for an empty class, and add them up to the entropy.",
     slips=slips.LOG_SLIPS,
-    term_slips=slips.LOG_SLIPS,
+    term_slips=[*slips.LOG_SLIPS, slips.NO_SHARE, slips.SHARE_OF_NODE],
     term_heading="−p log₂p",
     term=entropy_term,
     of_terms=lambda terms: f"SUM({terms})",
 )
 WEIGHTED = ScoreColumn(
-    "Impurity", _weighted, "score", "Weight the rows by their records.", [slips.UNWEIGHTED, slips.UNDIVIDED]
+    "Impurity",
+    _weighted,
+    "score",
+    "An attribute's Impurity is the mean over its rows, weighted by their records: "
+    "SUMPRODUCT(records, values)/SUM(records).",
+    [slips.UNWEIGHTED, slips.UNDIVIDED],
 )
 GAIN = ScoreColumn(
-    "Gain", _gain, "score", "The gain is how much lower that is than before the split.", [slips.SUBTRACTED_BACKWARDS]
+    "Gain",
+    _gain,
+    "score",
+    "The gain is how much lower that is than before the split.",
+    [slips.SUBTRACTED_BACKWARDS, slips.FROM_THE_ROOT],
 )
 
 ENTROPY = CriterionFormulas(
@@ -153,6 +178,7 @@ GINI = CriterionFormulas(
         heading="Gini",
         task="Square each class's share p. The Gini impurity is 1 minus their sum, and 0 for an empty row.",
         slips=[slips.NOT_FROM_ONE],
+        term_slips=[slips.SHARE_OF_NODE],
         term_heading="p²",
         term=lambda count, records: f"IF({count}=0,0,({count}/{records})^2)",
         of_terms=lambda terms: f"SUM({terms})",
@@ -210,7 +236,11 @@ VARIANCE = CriterionFormulas(
         slips=[slips.SAMPLE_VARIANCE, slips.STANDARD_DEVIATION],
     ),
     columns={
-        planner.IMPURITY: replace(WEIGHTED, heading="Weighted variance"),
+        planner.IMPURITY: replace(
+            WEIGHTED,
+            heading="Weighted variance",
+            task="Weight an attribute's variances by their records: SUMPRODUCT(records, variances)/SUM(records).",
+        ),
         planner.RMSE: ScoreColumn("RMSE", lambda split: f"SQRT({split[planner.IMPURITY]})"),
         planner.GAIN: replace(
             GAIN, heading="Reduction", task="The reduction is how much lower that is than before the split."

@@ -7,7 +7,7 @@ from xltree.emitter.target import GroupCells, Target
 from xltree.planner.criteria import TIE
 from xltree.planner.problem import Problem
 from xltree.planner.tree import Stop
-from xltree.words import capitalised, number, plural
+from xltree.words import number
 from xltree.xlsx.formulas import literal
 
 
@@ -27,78 +27,118 @@ class NodeFacts:
 
 @dataclass(frozen=True)
 class StopFormulas:
-    on_level: Callable[[Problem], str]  # completes "Node 1.2: …, so it is a leaf"
-    clause: str = ""  # completes "A leaf, because …" in the live workbook, if that has this reason
-    as_rule: Callable[[Problem], str] | None = None  # completes "A branch is a leaf if …" on a worksheet
+    """Its sentences are whole. They may have the blanks of `limits`; `on_level` also has {branch} and {outcome}."""
+
+    on_level: Callable[[Problem], str]
+    as_rule: str = ""  # on a worksheet
+    clause: str = ""  # a cell of the live workbook, if that has this reason
     condition: Callable[[NodeFacts], str] | None = None
     in_force: Callable[[Problem], bool] = lambda problem: True
     watched: bool = False  # whether a Level sheet tests the condition, since an edit can bring it about or end it
+    when_ended: str = "This leaf might now be split. Build again."
 
 
-def _no_split(problem: Problem) -> str:
-    least = problem.options.min_leaf
+def limits(problem: Problem) -> dict[str, object]:
+    options = problem.options
+    return {
+        "max_depth": options.max_depth,
+        "min_split": problem.min_split,
+        "min_leaf": options.min_leaf,
+        "percent": number(round(100 * options.min_purity, 6)),
+        "min_gain": number(options.min_gain),
+    }
+
+
+def _pure(problem: Problem) -> str:
+    if problem.criterion.numeric:
+        return "{branch}: all values equal, so it is a leaf that predicts {outcome}."
+    return "{branch}: pure, so it is a leaf that predicts {outcome}."
+
+
+def _no_split(problem: Problem) -> tuple[str, str]:
+    """Said of a leaf, and under a table of attributes."""
     if problem.algorithm.average_gain:
-        return "no attribute gives a valid split with some gain"
-    if least > 1:
-        return f"no attribute can divide these records with {least} or more in each branch"
-    return "no attribute can divide these records"
+        return (
+            "{branch}: mixed, but no attribute gives a valid split with some gain, so it is a leaf that predicts "
+            "{outcome}.",
+            "No attribute gives a valid split with some gain.",
+        )
+    if problem.options.min_leaf > 1:
+        return (
+            "{branch}: mixed, but no attribute can divide these records with {min_leaf} or more in each branch, so it "
+            "is a leaf that predicts {outcome}.",
+            "No attribute can divide these records with {min_leaf} or more in each branch.",
+        )
+    return (
+        "{branch}: mixed, but no attribute can divide these records, so it is a leaf that predicts {outcome}.",
+        "No attribute can divide these records.",
+    )
 
 
 def no_split_sentence(problem: Problem) -> str:
-    return f"{capitalised(_no_split(problem))}."
-
-
-def _percent(share: float) -> str:
-    return number(round(100 * share, 6))
+    _, under_table = _no_split(problem)
+    return under_table.format(**limits(problem))
 
 
 # In the order in which they are tested.
 STOPS = {
     Stop.EMPTY: StopFormulas(
-        on_level=lambda problem: "no records",
+        on_level=lambda problem: "{branch}: no records, so it is a leaf that predicts {outcome}.",
+        as_rule="It is empty.",
         clause="it has no records",
-        as_rule=lambda problem: "it is empty",
         condition=lambda node: f"{node.records}=0",
+        when_ended="This leaf now has records. Build again.",
     ),
     Stop.PURE: StopFormulas(
-        on_level=lambda problem: "all values equal" if problem.criterion.numeric else "pure",
+        on_level=_pure,
+        as_rule="It is pure.",
         clause="it is pure",
-        as_rule=lambda problem: "it is pure",
         condition=lambda node: node.is_pure,
         watched=True,
+        when_ended="This leaf is no longer pure. Build again.",
     ),
-    Stop.NO_ATTRIBUTE: StopFormulas(on_level=lambda problem: "mixed, but no attribute is left"),
+    Stop.NO_ATTRIBUTE: StopFormulas(
+        on_level=lambda problem: "{branch}: mixed, but no attribute is left, so it is a leaf that predicts {outcome}."
+    ),
     Stop.MAX_DEPTH: StopFormulas(
-        on_level=lambda problem: f"mixed, but at the greatest depth allowed ({problem.options.max_depth})",
+        on_level=lambda problem: (
+            "{branch}: mixed, but at the greatest depth allowed ({max_depth}), so it is a leaf that predicts {outcome}."
+        ),
+        as_rule="It is a branch on Level {max_depth}, the last.",
         clause="it is at the maximum depth",
-        as_rule=lambda problem: f"it is {plural(problem.options.max_depth or 0, 'question')} deep",
         condition=lambda node: f"{node.depth}>={node.max_depth}",
         in_force=lambda problem: problem.options.max_depth is not None,
     ),
     Stop.MIN_SPLIT: StopFormulas(
-        on_level=lambda problem: f"mixed, but with fewer than {problem.min_split} records",
+        on_level=lambda problem: (
+            "{branch}: mixed, but with fewer than {min_split} records, so it is a leaf that predicts {outcome}."
+        ),
+        as_rule="It has fewer than {min_split} records.",
         clause="it is below the minimum size",
-        as_rule=lambda problem: f"it has fewer than {problem.min_split} records",
         condition=lambda node: f"{node.records}<{node.min_split}",
         in_force=lambda problem: problem.min_split > 2,
         watched=True,
     ),
     Stop.MIN_PURITY: StopFormulas(
-        on_level=lambda problem: f"one class has at least {_percent(problem.options.min_purity)}% of the records",
-        as_rule=lambda problem: f"one class has a share of {number(problem.options.min_purity)} or more",
+        on_level=lambda problem: (
+            "{branch}: one class has at least {percent}% of the records, so it is a leaf that predicts {outcome}."
+        ),
+        as_rule="One class has at least {percent}% of its records.",
         condition=lambda node: f"MAX({node.counts})>=({node.min_purity}-{literal(TIE)})*{node.records}",
         in_force=lambda problem: problem.options.min_purity < 1,
         watched=True,
     ),
     Stop.NO_SPLIT: StopFormulas(
-        on_level=lambda problem: f"mixed, but {_no_split(problem)}",
+        on_level=lambda problem: _no_split(problem)[0],
+        as_rule="No attribute can divide it.",
         clause="no attribute can divide it",
-        as_rule=lambda problem: "no attribute can divide it",
         condition=lambda node: node.is_indivisible,
     ),
     Stop.MIN_GAIN: StopFormulas(
-        on_level=lambda problem: f"mixed, but no split gains {number(problem.options.min_gain)}",
-        as_rule=lambda problem: f"no split gains {number(problem.options.min_gain)}",
+        on_level=lambda problem: (
+            "{branch}: mixed, but no split gains {min_gain}, so it is a leaf that predicts {outcome}."
+        ),
+        as_rule="No split gains {min_gain}.",
         in_force=lambda problem: problem.options.min_gain > 0,
     ),
 }

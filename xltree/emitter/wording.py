@@ -1,7 +1,7 @@
 """An Explanation in words. Nothing here is a cell, and nothing is worked out."""
 
 from xltree.emitter.criteria import FORMULAS
-from xltree.emitter.stopping import STOPS, no_split_sentence
+from xltree.emitter.stopping import STOPS, limits, no_split_sentence
 from xltree.planner.explanation import Barred, Explanation, Search, Won
 from xltree.planner.problem import Problem
 from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS
@@ -41,14 +41,13 @@ def why_it_won(problem: Problem, explanation: Explanation) -> str:
 
 def why_a_leaf(problem: Problem, leaf: Place) -> str:
     assert leaf.node.stop
-    branch, reason = branch_name(leaf), STOPS[leaf.node.stop].on_level(problem)
     is_empty = leaf.node.stop is Stop.EMPTY
     if problem.criterion.numeric:
         outcome = "its parent's mean" if is_empty else "the mean"
     else:
         outcome = f"its parent's majority, {leaf.prediction}" if is_empty else str(leaf.prediction)
-    outcome = shorten(outcome, 250)
-    return f"{branch}: {reason}, so it is a leaf that predicts {outcome}."
+    template = STOPS[leaf.node.stop].on_level(problem)
+    return template.format(branch=branch_name(leaf), outcome=shorten(outcome, 250), **limits(problem))
 
 
 def search_title(name: str, search: Search) -> str:

@@ -1,7 +1,7 @@
 """A file to read, given as a path, as bytes or as a binary stream."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,17 @@ from xltree.errors import FileError, InputError
 
 MAX_FILE_MB = 256
 _MAX_FILE_BYTES = MAX_FILE_MB * 2**20
-UNNAMED = "The file"
 
 
 @dataclass(frozen=True)
 class InputFile:
-    name: str  # without its folder, for messages
+    given_name: str | None  # without its folder
     content: bytes
+
+    @property
+    def name(self) -> str:
+        """For messages."""
+        return self.given_name or "The file"
 
 
 def as_path(given: "str | os.PathLike[str]") -> Path:
@@ -25,6 +29,12 @@ def as_path(given: "str | os.PathLike[str]") -> Path:
 
 def is_path(given: object) -> bool:
     return isinstance(given, str | os.PathLike)
+
+
+def paths_of(*given: object) -> list[Path]:
+    """Of those that are files on disk, whether given by name or as open streams."""
+    names = [source if is_path(source) else getattr(source, "name", None) for source in given if not is_frame(source)]
+    return [as_path(name) for name in names if isinstance(name, str | os.PathLike)]
 
 
 def is_in_memory(given: object) -> bool:
@@ -45,13 +55,17 @@ def read_input(given: Any) -> InputFile:
         return InputFile(path.name, read_bytes(path))
     if not is_in_memory(given):
         raise InputError(f"A file cannot come as a {type(given).__name__}. Give its path or its bytes.")
-    name = getattr(given, "name", None)
-    name = Path(name).name if isinstance(name, str) else UNNAMED
-    content = given if isinstance(given, bytes | bytearray) else given.read()
+    file = InputFile(next((path.name for path in paths_of(given)), None), b"")
+    try:
+        content = given if isinstance(given, bytes | bytearray) else given.read()
+    except (OSError, ValueError):
+        raise FileError(f"{file.name} cannot be read from its stream. Open it with mode 'rb'.") from None
     if isinstance(content, str):
-        raise InputError(f"{name} was opened as text. Open it with mode 'rb'.")
-    _check_size(name, len(content))
-    return InputFile(name, bytes(content))
+        raise InputError(f"{file.name} was opened as text. Open it with mode 'rb'.")
+    if not content and hasattr(given, "tell") and given.tell():
+        raise InputError(f"{file.name} comes as a stream that is at its end. Rewind it with seek(0).")
+    _check_size(file.name, len(content))
+    return replace(file, content=bytes(content))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -28,6 +28,8 @@ class Output:
     def to(cls, given: Any, force: bool, inputs: Collection[Path] = ()) -> "Output":
         if is_path(given):
             return cls(as_path(given), force, inputs)
+        if getattr(given, "closed", False) or not getattr(given, "writable", lambda: True)():
+            raise FileError("The output stream is closed, or is only for reading. Open it with mode 'wb'.")
         if not callable(getattr(given, "write", None)) or hasattr(given, "encoding"):
             raise InputError(f"Cannot write to a {type(given).__name__}. Give a path or a binary stream.")
         return cls(given)
@@ -66,12 +68,17 @@ class Output:
             for name, content in files.items():
                 archive.writestr(name, content)
 
-    def remove(self, names: Iterable[str]) -> None:
-        """Delete files that xltree wrote in the folder, and that would now mislead."""
+    def remove(self, names: Iterable[str], earlier: Mapping[str, str] = {}) -> None:
+        """Delete files in the folder that would now mislead; but only those that could have been replaced."""
         for name in names:
             assert isinstance(self.place, Path)
-            with _explaining_failure(self.place / name):
-                (self.place / name).unlink(missing_ok=True)
+            path = self.place / name
+            try:
+                self._check(path, ours=[earlier.get(name, "")])
+            except FileError:
+                continue
+            with _explaining_failure(path):
+                path.unlink(missing_ok=True)
 
     def _replace(self, contents: Mapping[Path, bytes], earlier: Mapping[Path, str]) -> None:
         """No file takes its place until all are written, and then they do so in order."""

@@ -7,6 +7,7 @@ from xltree.choices import Statistic
 from xltree.emitter.criteria import FORMULAS
 from xltree.live_workbook.capacity import Capacity
 from xltree.live_workbook.criteria import offered_criteria
+from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.start import Role, Start
 from xltree.live_workbook.tables import Listing
 from xltree.xlsx.cells import REST, Cell
@@ -95,7 +96,17 @@ def write_settings(start: Start, capacity: Capacity) -> Settings:
     limits = {limit: sheet.labelled(limit.value).add(None, "check", REST) for limit in Limit}
     sheet.checks += [status, *limits.values()]
     sheet.widths |= {1: 24, 2: 22, 3: 16, 4: 24, 5: 14}
-    return Settings(sheet, status, target, criterion, max_depth, min_size, columns, overrides, limits)
+    return Settings(
+        sheet=sheet,
+        status=status,
+        target=target,
+        criterion=criterion,
+        max_depth=max_depth,
+        min_size=min_size,
+        columns=columns,
+        overrides=overrides,
+        limits=limits,
+    )
 
 
 def _write_columns(sheet: Sheet, start: Start, capacity: Capacity) -> ColumnSettings:
@@ -118,6 +129,6 @@ def _write_overrides(sheet: Sheet, start: Start) -> Overrides:
     for row in range(OVERRIDES):
         overrides.node[row].style = overrides.attribute[row].style = TEXT_INPUT
     for row, (node, attribute) in zip(range(OVERRIDES), start.problem.forced_splits.items()):
-        overrides.node[row].set(f"Node {node}")
+        overrides.node[row].set(node_name(node))
         overrides.attribute[row].set(start.table.attribute_names[attribute])
     return overrides

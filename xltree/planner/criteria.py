@@ -80,7 +80,7 @@ def _squared_deviations(sums: Array) -> Any:
 
 SHANNON = Impurity(_entropy_mass, term=entropy_term, from_terms=lambda terms: terms.sum(axis=0))
 GINI_INDEX = Impurity(_gini_mass, term=lambda shares: shares**2, from_terms=lambda terms: 1 - terms.sum(axis=0))
-ERROR_RATE = Impurity(_errors)
+ERROR_RATE = Impurity(_errors, term=lambda shares: shares, from_terms=lambda terms: 1 - terms.max(axis=0))
 SPREAD = Impurity(_squared_deviations, numeric=True)
 
 
@@ -105,6 +105,7 @@ class Division:
     node_impurity: Any
     unit: float = 1  # what counts as a large impurity
     known: dict[Score, Any] = field(default_factory=dict)
+    is_sound: bool = True  # a student's numbers may not be, and then a score below 0 is more than rounding
 
     def __getitem__(self, score: Score) -> Any:
         if score not in self.known:
@@ -116,9 +117,16 @@ class Division:
         return replace(self, known=dict(known))
 
 
+def _weighted(division: Division) -> Any:
+    mass = division.masses.sum(axis=0)
+    return divided(mass.clip(0) if division.is_sound else mass, division.node_records)
+
+
 def _gain(division: Division) -> Any:
+    import numpy
+
     gain = division.node_impurity - division[IMPURITY]
-    return abs(gain) * (gain > _NO_GAIN * division.unit)
+    return numpy.where(gain > _NO_GAIN * division.unit, gain, 0.0) if division.is_sound else gain
 
 
 def _branch_terms(division: Division) -> Any:
@@ -129,9 +137,9 @@ def _clean_branches(division: Division) -> Any:
     return ((division.records > 0) & (division.masses == 0)).sum(axis=0)
 
 
-IMPURITY = Score("impurity", lambda division: divided(division.masses.sum(axis=0).clip(0), division.node_records))
+IMPURITY = Score("impurity", _weighted)
 GAIN = Score("gain", _gain)
-RMSE = Score("rmse", lambda division: division[IMPURITY] ** 0.5, reported=False)
+RMSE = Score("rmse", lambda division: abs(division[IMPURITY]) ** 0.5, reported=False)
 BRANCH_TERM = Score("branch_term", _branch_terms, per_branch=True, reported=False)
 SPLIT_INFO = Score("split_info", lambda division: division[BRANCH_TERM].sum(axis=0))
 RATIO = Score("gain_ratio", lambda division: divided(division[GAIN], division[SPLIT_INFO]))
@@ -152,6 +160,12 @@ class Criterion:
     picks_attribute: Score  # the highest wins
     picks_trial: Score  # among one attribute's thresholds or subsets
     tie_break: Score | None = None
+
+    def __post_init__(self) -> None:
+        if self.scores[0] is not IMPURITY or GAIN not in self.scores:
+            raise ValueError(f"The scores of {self} must start with IMPURITY and hold GAIN, which --min-gain reads.")
+        if self.numeric and self.impurity is not SPREAD:
+            raise ValueError(f"{self} needs SPREAD as its impurity: a node keeps only its mean and its variance.")
 
     @property
     def numeric(self) -> bool:

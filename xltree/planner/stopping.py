@@ -5,6 +5,9 @@ from xltree.planner.problem import Problem
 from xltree.planner.tally import Tally
 from xltree.planner.tree import Stop
 
+# The reasons that a node's own counts cannot show.
+FOUND_BY_SEARCH = (Stop.NO_SPLIT, Stop.MIN_GAIN)
+
 
 def stop_before_search(problem: Problem, tally: Tally, depth: int, has_attribute: bool = True) -> Stop | None:
     """The reasons that a node's own counts give."""

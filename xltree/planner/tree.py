@@ -27,10 +27,10 @@ class Stop(Enum):
 
     EMPTY = auto()
     PURE = auto()
+    NO_ATTRIBUTE = auto()
     MAX_DEPTH = auto()
     MIN_SPLIT = auto()
     MIN_PURITY = auto()
-    NO_ATTRIBUTE = auto()
     NO_SPLIT = auto()
     MIN_GAIN = auto()
     PRUNED = auto()

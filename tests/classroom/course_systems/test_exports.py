@@ -24,11 +24,11 @@ def read(source, earlier=None, **options):
 @pytest.mark.parametrize(
     ("file", "said", "ids", "name", "maxima"),
     [
-        ("canvas", "Canvas gradebook of 3 students. The id is SIS User ID", NUMBERS, "Twö, Student", [10, 20]),
-        ("moodle_gradebook", "Moodle gradebook of 3 students. The id is Email address", EMAILS, "Student Twö", []),
+        ("canvas", "Canvas gradebook of 3 students, with ids from 'SIS User ID'", NUMBERS, "Twö, Student", [10, 20]),
+        ("moodle_gradebook", "gradebook of 3 students, with ids from 'Email address'", EMAILS, "Student Twö", []),
         ("moodle_grading_worksheet", "grading worksheet of 3 students", EMAILS, "Student Twö", [20]),
-        ("blackboard", "The id is Username, and the name is First Name and Last Name", USERNAMES, "Student Twö", [20]),
-        ("brightspace", "Brightspace export of 3 students. The id is OrgDefinedId", NUMBERS, "Student Twö", [20]),
+        ("blackboard", "'Username' and names from 'First Name' and 'Last Name'", USERNAMES, "Student Twö", [20]),
+        ("brightspace", "Brightspace export of 3 students, with ids from 'Org", NUMBERS, "Student Twö", [20]),
     ],
 )
 def test_each_export_as_downloaded(run, file, said, ids, name, maxima):

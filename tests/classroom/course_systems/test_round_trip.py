@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -201,3 +202,50 @@ def test_an_unreadable_file_goes_by_the_id_in_its_name(tmp_path):
     xltree.assign("weather", tmp_path / "task", io.BytesIO(b"id\nj.doe\ndoe\n7\n17\n"), levels=1)
     rows = xltree.grade(tmp_path / "task", zipped({"hw j.doe (2).xlsx": b"PK", "17.xlsx": b"PK"}), tmp_path / "out")
     assert [row["status"] for row in rows] == ["corrupt", "missing", "missing", "corrupt"]
+
+
+def test_a_whole_grading_worksheet_is_known_in_any_language(tmp_path):
+    header = ["ID", "Vollständiger Name", "E-Mail-Adresse", "Status", "Bewertung", "Bestwertung", "Änderbar"]
+    header += ["Zuletzt geändert (Abgabe)", "Zuletzt geändert (Bewertung)", "Feedback als Kommentar"]
+    rest = ["", "", "7,50", "Ja", "Montag, 7. September 2026, 10:05", "-", ""]
+    table = [[f"Teilnehmer/in{person.internal}", person.name, person.email, *rest] for person in people(4)]
+    room = Class(tmp_path, WORKSHEET, 4, as_csv([header, *table]))
+    first, namesake, *_ = room.people
+    assert room.grade({room.path(person): room.right(first) for person in (first, namesake)})[:2] == [
+        ("graded", 40),
+        ("not their own", None),
+    ]
+    assert room.upload() == [[*header[:2], header[4], header[8]], [*table[0][:2], "7,5", "-"]]
+    assert room.done.hand_out == "handout.zip"
+
+
+def test_a_newer_plain_list_is_read_by_the_columns_named_before(tmp_path):
+    export = as_csv([["ID", "Mail", "Wer"], *([p.number, p.email, p.name] for p in people(6)[4:])])
+    room = Class(tmp_path, WORKSHEET, 6, export, id_column="Mail", name_column="Wer")
+    outcomes = room.grade({room.path(room.people[4]): room.right(room.people[5])}, roster=export)
+    assert outcomes == [("not their own", None), ("missing", None)]
+
+
+def test_a_username_is_not_taken_for_the_end_of_another(tmp_path):
+    room = Class(tmp_path, COURSES["blackboard"], 5)
+    files = {room.path(person): room.right(person) for person in room.people}
+    victim = room.people[0]
+    files[room.path(replace(victim, username=f"a_{victim.username}"), AFTERNOON)] = room.untouched(victim)
+    assert room.grade(files) == [("graded", 40)] * 5 + [("not their own", None)]
+
+
+def test_an_excused_student_stays_excused_and_emailed_work_counts(tmp_path):
+    export = CANVAS.export(people(4)).replace(b"A,9,,90", b"A,9,EX,90", 1)
+    room = Class(tmp_path, CANVAS, 4, export)
+    *uploaded, emailed = room.people
+    download = zipped({room.path(person): room.right(person) for person in uploaded})
+    room.grade({"submissions.zip": download, "week_3_2026_final.xlsx": room.right(emailed)}, item="Week 3")
+    assert room.upload()[1:] == [CANVAS.row(person, "20") for person in room.people[1:]]
+
+
+def test_a_grading_worksheet_with_another_assignments_numbers(tmp_path):
+    room = Class(tmp_path, WORKSHEET, 6)
+    person = room.people[5]
+    outcomes = room.grade({room.path(replace(person, internal=person.internal - 1)): room.right(person)})
+    assert outcomes[4:] == [("missing", None), ("graded", 40)]
+    assert "another course's or assignment's" in " ".join(room.rows.notices)

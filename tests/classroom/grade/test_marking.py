@@ -10,7 +10,7 @@ from support.classes import assigned, feedback, graded, graded_quickly, mistakes
 from support.engines import rewrite_part
 from support.shapes import text
 from support.students import Habits, Node, Student, Task
-from support.tables import CASES, write_csv
+from support.tables import CASES, random_rows, write_csv
 
 import xltree
 
@@ -29,8 +29,7 @@ def test_one_slip_costs_its_own_cell(tmp_path):
     pure = next(branch for branch, leaf in enumerate(winner.branches) if not isinstance(leaf, Node))
     leaf = root["parts"][winner.question]["rows"][pure]["leaf"]
     books["leaf"]["Level 1"][leaf] = "No" if winner.branches[pure] == "Yes" else "Yes"
-    best, worst = (work_of(task, "root", Habits(picks_worst=flag, levels=1)).tree.question for flag in (False, True))
-    (runner_up,) = {0, 1, 2} - {best, worst}
+    runner_up = work_of(task, "root", Habits(root_rank=1, levels=1)).tree.question
     books["root"]["Level 1"][root["choice"]] = task.name(runner_up)
     for sheet, asked in task.form["asked"].items():
         for address in asked:
@@ -156,3 +155,77 @@ def test_a_filled_formula_is_quoted_as_its_own_cell_shows_it(tmp_path):
     )
     xltree.grade(task.folder, path, tmp_path / "out")
     assert [wrong_cells(task, "a")[f"Level 1!{address}"][-1] for address in (first, second)] == ["=C6/$E6", "=D6/$E6"]
+
+
+def test_a_few_misread_records_in_a_large_table_are_followed_through(tmp_path):
+    table = random_rows(3, 150, labelled=1, numeric=2, awkward=False)
+    task, work = assigned(tmp_path, "abc", write_csv(tmp_path / "t.csv", table), levels=1), {}
+    for student in task.ids:
+        records = task.records(student)
+        misread = [[*record[:-1], next(name for name in task.classes if name != record[-1])] for record in records[:3]]
+        work[student] = Student(task, misread + records[3:], Habits(types=True)).cells
+    assert {(row["impurities"], row["scores"]) for row in graded_quickly(task, work).values()} == {(10, 10)}
+
+
+@pytest.mark.parametrize("advice", ["by p as well", "the node's records", "Level 1's impurity"])
+def test_other_misconceptions_are_named_and_have_the_one_price(tmp_path, advice):
+    """Only the cells that the misconception touches are filled, so nothing follows from them."""
+    task = assigned(tmp_path, "a", "weather")
+    cells, root = work_of(task, "a").cells, task.form["blocks"][0]
+
+    def value(block, address):
+        return cells[block["sheet"], address][1]
+
+    wrong = {}
+    for block in task.form["blocks"]:
+        parts = [part for part in block["parts"] if (block["sheet"], part["scores"]["gain"]) in cells]
+        for part in parts if "Level" in advice else ():
+            gain = value(root, root["before"]["impurity"]) - value(block, part["scores"]["impurity"])
+            wrong[block["sheet"], part["scores"]["gain"]] = ("", gain)
+        rows = [row for part in parts for row in part["rows"]] + [block["before"]] * bool(parts)
+        for row in rows if "Level" not in advice else ():
+            for source, term in zip(row["sources"], row["terms"]):
+                whole = value(block, (block["before"] if "node" in advice else row)["records"])
+                if share := value(block, source) and value(block, source) / whole:
+                    wrong[block["sheet"], term] = ("", -math.log2(share) * (share if "node" in advice else 1))
+    graded_quickly(task, {"a": cells | wrong})
+    ((said, cost),) = mistakes(task, "a").items()
+    assert advice in said and cost == approx(2.5)
+
+
+def test_picking_by_gain_where_the_ratio_decides_is_named(tmp_path):
+    task, named = assigned(tmp_path, [f"s{number}" for number in range(12)], "weather", algorithm="c45", levels=1), []
+    root, work = task.form["blocks"][0], {student: work_of(task, student).cells for student in task.ids}
+    for student, cells in work.items():
+        gains = [cells["Level 1", part["scores"]["gain"]][1] for part in root["parts"]]
+        by_gain = ("", task.name(gains.index(max(gains))))
+        named += [student] if by_gain != cells["Level 1", root["choice"]] else []
+        cells["Level 1", root["choice"]] = by_gain
+    graded_quickly(task, work)
+    assert named and [student for student in work if "earlier column" in str(mistakes(task, student))] == named
+
+
+def test_finding_out_in_a_block_that_nothing_divides_it_costs_nothing(tmp_path):
+    table = [["a", "b", "y"], *(list(record) for record in ["pxu", "pxv", "pxu", "qxv", "qzv", "qzu", "rxv", "rzv"])]
+    xltree.assign(write_csv(tmp_path / "t.csv", table), tmp_path / "task", counts="countifs")
+    task = Task(tmp_path / "task")
+    cells, (root, _, spare, *_) = work_of(task, "").cells, task.form["blocks"]
+    leaf, naming = ("Level 1", root["parts"][0]["rows"][0]["leaf"]), spare["naming"][0]
+    assert cells[leaf] == ("", "u")
+    cells |= {
+        leaf: ("", "split again"),
+        ("Level 2", naming["question"]): ("", "a"),
+        ("Level 2", naming["answer"]): ("", "p"),
+    }
+    task.hand_in("", cells | {("Instructions", task.form["student"]): ("", "me")}, tmp_path / "work" / "me.xlsx")
+    (row,) = xltree.grade(task.folder, tmp_path / "work", tmp_path / "out")
+    assert row["score"] == 40 and "Not marked" not in row["notes"]
+
+
+def test_one_wrong_pick_puts_nobody_in_review_whose_formulas_are_their_own(tmp_path):
+    task, work = assigned(tmp_path, [f"s{number}" for number in range(40)], counts="countifs"), {}
+    for number, student in enumerate(task.ids):
+        cells = work_of(task, student, Habits(root_rank=number % 2)).cells
+        work[student] = {cell: (formula and f"{number}*0+{formula}", value) for cell, (formula, value) in cells.items()}
+    rows = graded_quickly(task, work)
+    assert sum(row["splits"] < 6 for row in rows.values()) >= 15 and not any(row["review"] for row in rows.values())

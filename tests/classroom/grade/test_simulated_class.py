@@ -23,11 +23,13 @@ HONEST_STYLES = [
     Habits(decimals=2),
     Habits(decimals=3, types=True),
     Habits(guard="blank"),
+    Habits(rounds_shares=True),
 ]
 # With a word of its advice, and the criteria under which it can show.
 MISCONCEPTIONS = [
     (Habits(base=math.e), "natural logarithm", ("entropy", "gain-ratio")),
     (Habits(base=10), "base 10", ("entropy", "gain-ratio")),
+    (Habits(base=0.5), "minus sign", ("entropy",)),
     (Habits(guard=None), "zero", ("entropy", "gain-ratio")),
     (Habits(weighs=False), "weight", tuple(map(str, CRITERIA))),
     (Habits(picks_worst=True), "worst", tuple(map(str, CRITERIA))),
@@ -137,10 +139,10 @@ def test_no_tree_goes_to_more_than_a_third_of_the_class_and_tables_differ_in_siz
 @pytest.mark.parametrize("kind", ["xlsx", "ods"])
 def test_libreoffice_gives_these_students_the_same_marks(kind, tmp_path):
     """It works out their formulas itself, errors included."""
-    habits = [*HONEST_STYLES, *(case[0] for case in MISCONCEPTIONS), Habits(doctors=True), Habits(forgets_node=True)]
+    habits = [*HONEST_STYLES, *(case[0] for case in MISCONCEPTIONS), Habits(forgets_node=True)]
     task = assigned(tmp_path, IDS[: len(habits)], "weather-numeric", counts="countifs")
     work = {student: Student(task, task.records(student), habit).cells for student, habit in zip(IDS, habits)}
     expected = {student: row["score"] for student, row in graded_quickly(task, work).items()}
     rows = graded(task, [with_formulas(task, student, cells) for student, cells in work.items()], kind)
     assert {student: row["score"] for student, row in rows.items()} == expected
-    assert list(expected.values())[:9] == [44, 44, 44, 44, 41.5, 41.5, 41.5, 41.5, 42.5]
+    assert list(expected.values())[:11] == [44, 44, 44, 44, 44, 41.5, 41.5, 41.5, 41.5, 41.5, 41]

@@ -57,7 +57,14 @@ def lay_out_key(assignment: Assignment, student: Student, spare: Position) -> An
     front = write_front(assignment, student)
     write_instructions(front.sheet, assignment, book)
     lists = write_lists(front.sheet, assignment, book, answers)
-    form = Form(front.sheet.name, data.sheet.name, "Test", front.student.address, front.name.address, answers=answers)
+    form = Form(
+        front_sheet=front.sheet.name,
+        data_sheet=data.sheet.name,
+        test_sheet="Test",
+        student=front.student.address,
+        name=front.name.address,
+        answers=answers,
+    )
     form.classes.extend(book.target.classes.values())
 
     slots: list[Slot] = []

@@ -14,12 +14,12 @@ from xltree.classroom.course_systems.returns import name_to
 from xltree.classroom.course_systems.roster import Roster
 from xltree.classroom.storage import BLANK, MANIFEST, Stored, fingerprint, manifest_bytes, read_assignment
 from xltree.errors import FileError, InputError
-from xltree.files.reading import as_path, is_path, read_bytes
+from xltree.files.reading import paths_of, read_bytes
 from xltree.files.seal import sealed_zip
 from xltree.files.writing import Output, digest
 from xltree.options import Group
 from xltree.progress import OnProgress, counted, unwatched
-from xltree.study import make_study
+from xltree.study import Study, make_study
 
 _KEYS, _WORKSHEETS, _HANDOUT = "keys", "students", "handout.zip"
 _WORKSHEET = "worksheet.xlsx"
@@ -46,45 +46,53 @@ def assign(
 ) -> Assigned:
     """Write a worksheet and an answer key for each row of `roster`, or one pair without a roster."""
     study = make_study(source, options, progress, Group.ASSIGNING, Group.ROSTER)
-    destination = Output.to(output, force, [*study.inputs, *([as_path(roster)] if is_path(roster) else [])])
-    folder, notices = destination.path, list(study.notices)
+    destination, notices = Output.to(output, force, [*study.inputs, *paths_of(roster)]), list(study.notices)
+    folder = destination.path
     earlier = read_assignment(folder) if folder and not force and (folder / MANIFEST).exists() else None
+    before = earlier.assignment if earlier else None
+    assignment = _set_or_resume(study, roster, before, folder, notices, progress)
+
+    handouts, paths = Handouts(assignment), _paths(assignment)
+    kept_files = _kept_files(assignment, before, folder) if before and folder else set()
+    wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]
+    files: dict[str, bytes] = {}
+    for student in counted(wanting, "Worksheet", progress):
+        theirs = zip(paths[student.id], handouts.key_and_worksheet(student))
+        files |= {path: content for path, content in theirs if path not in kept_files}
+    hand_out = _add_class_files(files, handouts, kept_files, folder)
+    _write(destination, handouts, files, earlier)
+
+    notices += _for_late_students(assignment, is_replaced=before is not None and _SHARED in files)
+    written = tuple(student.id for student in wanting)
+    kept = tuple(student for student in paths if student not in written)
+    return Assigned(folder, written, kept, tuple(notices), hand_out)
+
+
+def _set_or_resume(
+    study: Study, roster: Any, earlier: Assignment | None, folder: Path | None, notices: list[str], progress: OnProgress
+) -> Assignment:
+    """The assignment with all of its students. One that is in the folder already goes on as it was set."""
     if roster is not None:
-        class_list = read_roster(roster, study.options, earlier.assignment.roster if earlier else Roster(), notices)
+        class_list = read_roster(roster, study.options, earlier.roster if earlier else Roster(), notices)
     elif study.options.one_file:
-        raise InputError(
-            "--one-file needs the class list. Add --roster; without one there is a single worksheet anyway."
-        )
+        raise InputError("--one-file needs the class list. Add --roster; without it there is one worksheet anyway.")
     else:
         class_list = Roster()
     # A built-in lesson's solution is public.
     is_varied = roster is not None or study.lesson.is_built_in
-
-    lists_cuts = not earlier or not any(question.has_box for question in earlier.assignment.questions)
-    assignment = plan(study, is_varied, lists_cuts, notices)
+    lists_cuts = not earlier or not any(question.has_box for question in earlier.questions)
+    planned = plan(study, is_varied, lists_cuts, notices)
     if earlier:
-        _check_is_same(earlier.assignment, replace(assignment, roster=class_list), folder)
-        assignment = earlier.assignment
-    assignment = enrol(assignment, class_list, is_varied, progress)
+        _check_is_same(earlier, replace(planned, roster=class_list), folder)
+    return enrol(earlier or planned, class_list, is_varied, progress)
 
-    handouts, paths = Handouts(assignment), _paths(assignment)
-    kept_files = _kept_files(assignment, earlier.assignment, folder) if earlier and folder else set()
-    wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]
-    files: dict[str, bytes] = {}
-    for student in counted(wanting, "Worksheet", progress):
-        files |= dict(zip(paths[student.id], handouts.key_and_worksheet(student)))
-    files = {path: content for path, content in files.items() if path not in kept_files}
-    hand_out = _add_class_files(files, handouts, kept_files, folder)
-    _write(destination, handouts, files, earlier)
 
-    if earlier and _SHARED in files and assignment.options.one_file:
+def _for_late_students(assignment: Assignment, is_replaced: bool) -> list[str]:
+    late = [student for student in assignment.students if student.late_code]
+    notices = [f"Tell {student.name or student.id} to type {student.late_code} in place of an id." for student in late]
+    if is_replaced and assignment.options.one_file:
         notices.append(f"{_SHARED} is new, so attach it again. Copies of the old one can still be graded.")
-    for student in assignment.students:
-        if student.late_code:
-            notices.append(f"Tell {student.name or student.id} to type {student.late_code} in place of an id.")
-    written = tuple(student.id for student in wanting)
-    kept = tuple(student for student in paths if student not in written)
-    return Assigned(folder, written, kept, tuple(notices), hand_out)
+    return notices
 
 
 def _check_is_same(earlier: Assignment, planned: Assignment, folder: Path | None) -> None:

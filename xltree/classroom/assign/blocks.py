@@ -17,7 +17,7 @@ from xltree.emitter.statistics import Selection, statistic_formula
 from xltree.emitter.stopping import watched_stops
 from xltree.emitter.target import GroupCells
 from xltree.planner.criteria import TIE
-from xltree.planner.tree import Stop
+from xltree.planner.stopping import FOUND_BY_SEARCH
 from xltree.table.statistics import safe_decimals
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import Content, Formula, listed, literal
@@ -168,7 +168,7 @@ class BlockWriter:
         target, problem, stop = self.layout.target, self.position.problem, child.stop if is_solved else None
         prediction, classes = child.evidence.prediction(), list(target.classes.values())
         value = (classes[int(prediction)] if classes else prediction) if stop else SPLIT_AGAIN
-        if stop in (Stop.NO_SPLIT, Stop.MIN_GAIN):
+        if stop in FOUND_BY_SEARCH:
             return value
         formula = target.prediction_or(group, target.prediction(self.layout.before))
         if self.level == problem.options.max_depth:

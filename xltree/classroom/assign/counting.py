@@ -48,7 +48,7 @@ def _write_countifs(sheet: Sheet, assignment: Assignment, data: Records) -> None
             sheet,
             "With a threshold",
             f'=COUNTIFS(‹column›, "<="&‹value›{of_class})',
-            'The cell under Value holds just the number. For the row above the threshold, write ">" in place of "<=".',
+            'The cell under Value shows a sign, but holds only the number. In a row that shows >, write ">".',
         )
     if any(question.split.sides for question in assignment.questions):
         _pattern(
@@ -64,7 +64,8 @@ def _write_countifs(sheet: Sheet, assignment: Assignment, data: Records) -> None
             sheet,
             "A variance",
             f"=SUMPRODUCT((‹column›=‹value›)*({target}-‹mean›)^2)/‹records›",
-            "Each condition is one more bracket to multiply by.",
+            "Each condition is one more bracket to multiply by: (‹column›<=‹value›) or (‹column›>‹value›) for a "
+            "threshold, and (‹the block's column›=1) below Level 1.",
         )
 
 
@@ -86,7 +87,8 @@ def _write_dcount(sheet: Sheet, assignment: Assignment, data: Records) -> None:
     sheet.block(
         "How to count",
         "DCOUNT counts the records that meet a criteria block: a row of Data's headings, over a row of conditions. "
-        "An empty condition allows anything. The blocks are written for you, to the left of each count.",
+        "An empty condition allows anything. The blocks are written for you, to the left of each count. The framed "
+        "cell in an attribute's title bar is for its weighted score, once its rows are done.",
     )
     _pattern(sheet, "A count", f'=DCOUNT({database}, "{ids}", ‹criteria›)', "‹criteria› is a block's two rows.")
     if not classes:

@@ -9,7 +9,7 @@ from xltree.classroom.assign.practice import add_practice_marks
 from xltree.classroom.assign.slots import Aid, Slot
 from xltree.classroom.assignment import Assignment, Student
 from xltree.classroom.exercise import Position
-from xltree.classroom.form import KEY_MARK, Form
+from xltree.classroom.form import Form
 from xltree.classroom.steps import Step
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import cells_read
@@ -42,7 +42,7 @@ class Handouts:
         """Just the key, where the class has one worksheet."""
         key = self._lay_out(student)
         title = key.front.title.stored
-        key.front.title.set(f"{KEY_MARK}{title}")
+        key.front.title.set(f"{key.form.key_mark}{title}")
         self._tidy_key(key)
         key_bytes = self._key_template.write_with(key.sheets)
 

@@ -7,10 +7,10 @@ from xltree.classroom.assign.counting import write_how_to_count
 from xltree.classroom.assignment import NOBODY, Assignment, Student
 from xltree.classroom.form import SPLIT_AGAIN
 from xltree.classroom.questions import cuts_by_attribute
-from xltree.classroom.steps import Step
+from xltree.classroom.steps import STEP_TITLES, Step
 from xltree.emitter.book import Book
-from xltree.emitter.stopping import STOPS
-from xltree.words import listing, shorten
+from xltree.emitter.stopping import STOPS, limits
+from xltree.words import shorten
 from xltree.xlsx.cells import REST, Area, Cell, across
 from xltree.xlsx.formulas import Value
 from xltree.xlsx.sheet import Sheet
@@ -58,7 +58,7 @@ def write_instructions(sheet: Sheet, assignment: Assignment, book: Book) -> None
     sheet.headings(["Step", "Points"])
     tasks = _tasks(assignment, book)
     for step, points in assignment.points.items():
-        line = sheet.labelled(step.capitalize(), "rule")
+        line = sheet.labelled(STEP_TITLES[step], "rule")
         line.add(points, "left")
         line.add(tasks[step], "sentence", REST)
     sheet.block("Rules")
@@ -110,20 +110,22 @@ def _tasks(assignment: Assignment, book: Book) -> dict[Step, str]:
 
 
 def _threshold_task(assignment: Assignment, book: Book) -> str:
-    score = book.formulas.columns[book.problem.criterion.picks_trial].heading.lower()
+    score = book.formulas.columns[book.problem.criterion.picks_trial].heading
     if statistic := assignment.options.thresholds.statistic:
         task = f"Cut each number at the node's {statistic}."
     elif cuts_by_attribute(assignment.questions):
-        task = f"A few cuts of each number are listed. Score each, then pick the one with the highest {score}."
+        task = f"A few cuts of each number are listed. Score each, then pick the one that is highest under {score}."
     else:
-        task = f"Cut each number at the midpoint between neighbouring values that has the highest {score}."
+        task = f"Cut each number at the midpoint between neighbouring values that is highest under {score}."
     return f"{task} A value on the threshold goes with those below it."
 
 
 def _rules(assignment: Assignment, book: Book) -> list[str]:
     options, problem = assignment.options, book.problem
-    stops = listing([stop.as_rule(problem) for stop in STOPS.values() if stop.as_rule and stop.in_force(problem)], "or")
-    rules = [f"A branch is a leaf if {stops}."]
+    cases = [
+        stop.as_rule.format(**limits(problem)) for stop in STOPS.values() if stop.as_rule and stop.in_force(problem)
+    ]
+    rules = [" ".join(["A branch is a leaf in any of these cases.", *cases])]
     if options.min_leaf > 1:
         rules.append(f"A split needs {options.min_leaf} or more records in each branch that has any.")
     if len(assignment.blocks_by_level) > 1:
@@ -139,7 +141,7 @@ def _rules(assignment: Assignment, book: Book) -> list[str]:
     rules += [
         "Skip a row with no records, and an attribute that leaves all of a node's records in one row.",
         "Use formulas for the numbers, and keep at least three decimals.",
-        "A number that follows from your own earlier ones earns its points.",
+        "A slip costs once: what follows from it still earns its points, unless your counts are far from your Data's.",
         "Only framed cells are marked. The others, such as those under Best, are free for scratch work.",
         "Do not change the records on Data, and do not insert, delete or move rows or columns. Save as xlsx or ods.",
     ]

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from dateutil import parser
 
-from xltree.classroom.course_systems.system import KEYS, SCORES, Cells, Download, System
+from xltree.classroom.course_systems.system import KEY, SCORES, TITLE, Cells, Download, System
 
 
 def _is_canvas_test_student(cells: Cells) -> bool:
@@ -36,13 +36,16 @@ CANVAS = System(
     is_pretend=_is_canvas_test_student,
     item=r"(?P<title>.+) \(\d+\)",
     maximum=_points_possible,
+    is_exempt=lambda cells, item: cells[item] in ("EX", "N/A"),
     download=Download(
         name=r"(?:(?:LATE_)?anon_[a-z0-9]+|(?P<name>.*?)(?P<late>_LATE)?_(?P<key>\d+))_(?:\d+_.+|(?:text|link)\.html)",
         extras=r".*_(text|link)\.html",
+        is_distinctive=False,
     ),
     upload=["Student", "ID", "Section", SCORES],
     stand_ins={"Student": "{name}", "Section": ""},
-    next_step="In Canvas, import upload.csv under Grades, and give feedback.zip to Re-Upload Submissions.",
+    marks_step="In Canvas, import upload.csv under Grades.",
+    feedback_step="Give feedback.zip to the assignment's Re-Upload Submissions.",
 )
 
 _MOODLE_DOWNLOAD = Download(
@@ -50,6 +53,32 @@ _MOODLE_DOWNLOAD = Download(
     extras=r".*_\d+_assignsubmission_(?!file).*",
 )
 _MOODLE_IDS = {"ID number": "ID number", "Email address": "email address", "Username": "username"}
+_MOODLE_FEEDBACK = "Give feedback.zip to the assignment's Upload multiple feedback files in a zip."
+
+
+def _translated_worksheet(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> dict[str, str]:
+    """In any language it starts with numbered participants, and has the grade just before its maximum."""
+
+    def columns_like(pattern: str) -> list[int]:
+        return [
+            column
+            for column in range(len(headings))
+            if all(re.fullmatch(pattern, row[column]) for row in rows) and headings[column]
+        ]
+
+    maxima, dates = columns_like(r"\d+[.,]\d\d"), columns_like(r"-|.*20\d\d.*\d[:.]\d\d.*")
+    if len(dates) < 2 or not maxima or 0 not in columns_like(r"\D{3,}\d+"):
+        return {}
+    english = {
+        "Identifier": 0,
+        "Grade": maxima[-1] - 1,
+        "Maximum grade": maxima[-1],
+        "Last modified (grade)": dates[-1],
+    }
+    if emails := columns_like(".+@.+"):  # under blind marking there are none, and no names
+        english |= {"Full name": 1, "Email address": emails[0]}
+    return {name: headings[column] for name, column in english.items()}
+
 
 MOODLE_WORKSHEET = System(
     code="moodle-worksheet",
@@ -57,16 +86,19 @@ MOODLE_WORKSHEET = System(
     signs=["Identifier", "Grade", r"Last modified \(grade\)"],
     ids={**_MOODLE_IDS, "Identifier": "participant number"},
     key="Identifier",
-    id_prefix="Participant ",
+    prefixes={"Identifier": r"\D*"},
+    translate=_translated_worksheet,
     names=[["Full name"]],
     item="(?P<title>Grade)",
     maximum=lambda rows, heading: rows[0].get("Maximum grade", ""),
     is_one_item=True,
+    is_exempt=lambda cells, item: cells.get("Grade can be changed") == "No",
     download=_MOODLE_DOWNLOAD,
     upload=["Identifier", "Full name", SCORES, "Last modified (grade)"],
     # Versions before 4.1 need the last underscore, and later ones allow it.
     folder="{name}_{key}_assignsubmission_file_",
-    next_step="In Moodle, upload upload.csv as the grading worksheet, and feedback.zip as multiple feedback files.",
+    marks_step="In Moodle, give upload.csv to the assignment's Upload grading worksheet.",
+    feedback_step=_MOODLE_FEEDBACK,
 )
 
 MOODLE_GRADEBOOK = System(
@@ -79,7 +111,8 @@ MOODLE_GRADEBOOK = System(
     download=_MOODLE_DOWNLOAD,
     upload=[*_MOODLE_IDS, SCORES],
     is_mapped_by_hand=True,
-    next_step="In Moodle, import upload.csv under Grades, and upload feedback.zip as multiple feedback files.",
+    marks_step="In Moodle, import upload.csv under Grades.",
+    feedback_step=_MOODLE_FEEDBACK,
 )
 
 BLACKBOARD = System(
@@ -92,13 +125,14 @@ BLACKBOARD = System(
     is_pretend=lambda cells: cells["Username"].endswith("_previewuser"),
     item=r"(?P<title>.+) \[Total Pts: (?P<maximum>[\d.,]+) Score\] ?\|\d+",
     download=Download(
-        name=rf".+?_(?P<key>{KEYS}|[^_]+)_attempt_(?P<attempt>\d{{4}}(?:-\d\d){{5}}).*",
+        name=rf"(?P<title>{TITLE})_(?P<key>{KEY})_attempt_(?P<attempt>\d{{4}}(?:-\d\d){{5}}).*",
         extras=r".*_attempt_\d{4}(-\d\d){5}\.txt",
         read_attempt=lambda text: datetime.strptime(text, "%Y-%m-%d-%H-%M-%S"),
     ),
     upload=["Last Name", "First Name", "Username", SCORES],
     encoding="utf-8-sig",
-    next_step="In Blackboard, upload upload.csv under Work Offline. It takes no zip of feedback, so attach each file.",
+    marks_step="In Blackboard, give upload.csv to Upload, under Work Offline.",
+    feedback_step="Blackboard takes no zip, so attach each file of feedback.zip to its attempt.",
 )
 
 
@@ -116,7 +150,7 @@ BRIGHTSPACE = System(
     export="a Brightspace export",
     signs=["OrgDefinedId|Username", "End-of-Line Indicator"],
     ids={"OrgDefinedId": "student number", "Username": "username", "Email": "email address"},
-    id_prefix="#",
+    prefixes={"OrgDefinedId": "#?", "Username": "#?"},
     names=[["First Name", "Last Name"]],
     item=r"(?P<title>.+) Points Grade <Numeric MaxPoints:(?P<maximum>[\d.,]+).*>",
     download=Download(
@@ -125,7 +159,8 @@ BRIGHTSPACE = System(
         read_attempt=_brightspace_time,
     ),
     upload=["OrgDefinedId", "Username", SCORES, "End-of-Line Indicator"],
-    next_step="In Brightspace, import upload.csv under Grades, and give feedback.zip to Add Feedback Files.",
+    marks_step="In Brightspace, import upload.csv under Grades.",
+    feedback_step="Give feedback.zip to the assignment's Add Feedback Files.",
 )
 
 # Where a file fits two, the earlier wins. So Canvas, whose names are the least distinctive, comes last.

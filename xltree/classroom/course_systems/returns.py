@@ -67,6 +67,9 @@ def upload_csv(
     roster: Roster, item: Item, scores: Mapping[str, float], max_score: float, notices: list[str]
 ) -> bytes | None:
     """A row only for each student who has a score: an empty cell would erase a grade."""
+    if not item.maximum and roster.system and not roster.system.is_mapped_by_hand:
+        notices.append(f"There is no {UPLOAD}, since '{item.title}' is not worth any points. Give --out-of if it is.")
+        return None
     if not item.maximum:
         notices.append(
             f"The class list does not give the maximum of '{item.title}', so the scores in {UPLOAD} are out of "
@@ -75,7 +78,10 @@ def upload_csv(
         item = replace(item, maximum=max_score)
     assert item.maximum is not None
     listed = [member for member in roster.members if member.cells]
-    members, scale = [member for member in listed if member.id in scores], item.maximum / (max_score or 1)
+    members = [member for member in listed if member.id in scores and member.id not in item.exempt]
+    scale = item.maximum / (max_score or 1)
+    if exempt := [student for student in item.exempt if student in scores]:
+        notices.append(f"Not in {UPLOAD}, as they are excused or their mark is locked: {listing(exempt)}.")
     if unlisted := scores.keys() - {member.id for member in listed}:
         notices.append(f"Not in {UPLOAD}, as they are not on the class list: {listing(sorted(unlisted))}.")
     if not members:
@@ -93,7 +99,7 @@ def upload_csv(
     if item.has_marks:
         notices.append(f"'{item.title}' holds marks already, which those would replace.")
     return as_csv(
-        [item.heading if heading == SCORES else heading for heading in headings],
+        [roster.as_exported(item.heading if heading == SCORES else heading) for heading in headings],
         ([cell(member, heading) for heading in headings] for member in members),
         roster.separator,
         roster.system.encoding if roster.system else "utf-8",

@@ -21,6 +21,7 @@ class Item:
     title: str
     maximum: float | None = None
     has_marks: bool = False
+    exempt: list[str] = field(default_factory=list)  # the ids of those who are excused from it, or whose mark is locked
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,18 @@ class Roster:
     id_heading: str = "id"
     system: System | None = None
     items: list[Item] = field(default_factory=list)
-    # A system reads numbers as it wrote them.
+    name_headings: list[str] = field(default_factory=list)
+    # A system reads headings and numbers as it wrote them.
+    translations: dict[str, str] = field(default_factory=dict)  # of its English headings
     decimal_mark: str = "."
     separator: str = ","
 
     def key_of(self, member: Member) -> str:
         """What the system's downloads call them; empty if the export does not say."""
         return member.ids.get(self.system.key, "") if self.system else ""
+
+    def as_exported(self, heading: str) -> str:
+        return self.translations.get(heading, heading)
 
     def after(self, earlier: "Roster") -> "Roster":
         """With those of an earlier list who are no longer on this one, since they may still hand work in."""

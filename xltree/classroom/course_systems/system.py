@@ -9,8 +9,8 @@ Cells = Mapping[str, str]
 
 # In `System.upload`: where the scores go.
 SCORES = "<scores>"
-# In `Download.name`: any of the class's keys.
-KEYS = "<keys>"
+# In `Download.name`: the assignment's title and the key, where only an underscore parts them.
+TITLE, KEY = "%TITLE%", "%KEY%"
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +20,7 @@ class Download:
     name: str  # of a file or a folder. Its groups, each optional, are key, name, attempt and late
     extras: str  # the paths of what the system adds, which nobody handed in
     read_attempt: Callable[[str], datetime] | None = None
+    is_distinctive: bool = True  # False if a file that somebody named by hand might fit too
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,12 +35,16 @@ class System:
 
     download: Download
     upload: Sequence[str]  # the import's columns. Those that the export lacks are left out
-    next_step: str  # what to do with upload.csv and feedback.zip
+    marks_step: str  # what to do with upload.csv
+    feedback_step: str  # and with feedback.zip
 
     key: str = ""  # the one of `ids` that a download names a student by
-    id_prefix: str = ""  # what the export puts before an id
+    prefixes: Mapping[str, str] = field(default_factory=dict)  # what the export puts before an id, by its heading
+    # For an export in another language: from its headings and rows, each English heading's own. Else nothing.
+    translate: Callable[[Sequence[str], Sequence[Sequence[str]]], dict[str, str]] = lambda headings, rows: {}
     has_rows_above: bool = False  # whether rows with no key, such as the maxima, come before the students
     is_pretend: Callable[[Cells], bool] = lambda cells: False  # a student who only lets the instructor preview
+    is_exempt: Callable[[Cells, str], bool] = lambda cells, item: False  # whether their mark must be left as it is
     maximum: Callable[[Sequence[Cells], str], str] | None = None  # an item's, from the rows, if not in its heading
     stand_ins: Mapping[str, str] = field(
         default_factory=dict

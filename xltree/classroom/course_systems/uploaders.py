@@ -17,7 +17,8 @@ Handed = Mapping[Uploader, set[str]]
 class Basis(Enum):
     KEY = auto()
     NAME = auto()
-    NAMESAKES = auto()  # several have the name, and the worksheets had to decide
+    WORKSHEET = auto()  # several have the name, and the worksheets decided
+    NAMESAKES = auto()  # not even those could
     STRANGER = auto()  # the class list would have them, if they were in the class
     UNKNOWN = auto()
 
@@ -30,29 +31,37 @@ class Identity:
 
 
 def identify(naming: Naming, handed: Handed) -> dict[Uploader, Identity]:
-    by_key, names = _students_by_key(naming, handed), _Names(naming.roster)
-    identities = {
-        uploader: Identity(Basis.KEY, by_key[uploader.key.lower()])
-        for uploader in handed
-        if uploader.key.lower() in by_key
-    }
+    roster, names = naming.roster, _Names(naming.roster)
+    bearers = {uploader: names.bearers(uploader.name) for uploader in handed}
+    identities = _by_key(naming, handed, bearers)
     taken = {identity.student for identity in identities.values()}
+    is_listed_by_key = naming.is_of_roster and any(map(roster.key_of, roster.members))
     candidates = {
-        uploader: [student for student in names.bearers(uploader.name) if student not in taken]
+        uploader: [student for student in bearers[uploader] if student not in taken]
         for uploader in handed
         if uploader not in identities
     }
     settled = _settle(candidates, handed)
-    is_listed_by_key = any(map(naming.roster.key_of, naming.roster.members))
     for uploader, students in candidates.items():
-        if uploader in settled:
-            identities[uploader] = Identity(Basis.NAME if len(students) == 1 else Basis.NAMESAKES, settled[uploader])
+        if student := settled.get(uploader):
+            identities[uploader] = Identity(Basis.NAME if bearers[uploader] == [student] else Basis.WORKSHEET, student)
         elif left := [student for student in students if student not in settled.values()]:
             identities[uploader] = Identity(Basis.NAMESAKES, candidates=left)
-        elif naming.is_of_roster and (is_listed_by_key or (uploader.name and names.are_known)):
+        elif is_listed_by_key or (naming.is_of_roster and uploader.name and names.are_known):
             identities[uploader] = Identity(Basis.STRANGER)
         else:
             identities[uploader] = Identity(Basis.UNKNOWN)
+    return identities
+
+
+def _by_key(naming: Naming, handed: Handed, bearers: Mapping[Uploader, list[str]]) -> dict[Uploader, Identity]:
+    students, identities = _students_by_key(naming, handed), {}
+    # Numbers that belong to one assignment stand for other students in the next.
+    may_be_stale = naming.roster.system is not None and naming.roster.system.is_one_item
+    for uploader in handed:
+        student = students.get(uploader.key.lower())
+        if student and not (may_be_stale and bearers[uploader] and student not in bearers[uploader]):
+            identities[uploader] = Identity(Basis.KEY, student)
     return identities
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from xltree.arrays import Array
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.exercise import Position
 from xltree.classroom.form import Block, Part, Row
@@ -18,7 +19,7 @@ from xltree.classroom.tolerance import EXACT
 from xltree.emitter.criteria import FORMULAS, CriterionFormulas
 from xltree.emitter.impurities import ByTerms
 from xltree.emitter.slips import Inputs, Slip
-from xltree.planner.criteria import GAIN, Division, Score, divided
+from xltree.planner.criteria import Division, Score, divided
 from xltree.planner.explain import score_group
 from xltree.planner.explanation import Group, Trial
 from xltree.planner.tally import Tally
@@ -31,6 +32,7 @@ class Scored:
     tallies: Sequence[Tally | None]  # of its branches, where their counts make sense
     scores: dict[Score, float]
     shows_error: bool
+    is_legible: bool  # whether each score's cell holds a number
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ class _Line:
     @property
     def inputs(self) -> Inputs:
         return Inputs(0, self.records)
+
+
+def _rounded(shares: Array, decimals: int) -> Array:
+    """Halves go up, as in a spreadsheet."""
+    return np.asarray(np.floor(shares * 10**decimals + 0.5) / 10**decimals)
 
 
 def _does_not_follow(heading: str) -> Mistake:
@@ -107,8 +114,9 @@ class Calculations:
             footing[question] = self._footing(lines, numbers)
             if self._is_started(part):
                 shows_error = any(number.is_known_error for number in numbers)
-                questions[question] = Scored([line.tally for line in lines], scores, shows_error)
-        followed = check_footing(footing, self.marker)
+                is_legible = all(number_in(marker.entry(address)) is not None for address in part.scores.values())
+                questions[question] = Scored([line.tally for line in lines], scores, shows_error, is_legible)
+        followed = check_footing(footing, self.marker, position.tally.records)
         return Worked(thresholds, {question: questions[question] for question in questions if question in followed})
 
     def _is_started(self, part: Part) -> bool:
@@ -150,11 +158,15 @@ class Calculations:
     def _impurity(self, marker: Marker, row: Row, group: Group, line: _Line) -> None:
         impurity, columns = self.position.problem.criterion.impurity, self._formulas.impurity
         has_zero, counts, terms = 0 in line.counts, np.array(line.counts), []
-        if impurity.term and impurity.from_terms and isinstance(columns, ByTerms):
-            following = impurity.term(counts / line.records if line.records else counts * 0)
+        if impurity.term and impurity.from_terms and not columns.holds_mass:
+            assert isinstance(columns, ByTerms)
+            shares = counts / line.records if line.records else counts * 0
+            # By hand, a share is often rounded before its term is taken.
+            following, *rounded = impurity.term(np.array([shares, _rounded(shares, 2), _rounded(shares, 3)]))
             goes_on = not is_blank(marker.entry(row.impurity)) or marker.page.is_live(row.impurity)
-            for address, truth, value, count in zip(row.terms, group.terms, following.tolist(), line.counts):
-                expected = self._expected(columns.term_heading, truth, [value], columns.term_slips, line.inputs)
+            for address, truth, count, *values in zip(row.terms, group.terms, line.counts, following, *rounded):
+                inputs = line.inputs._replace(of_class=count, node_records=self.position.tally.records, term=self._term)
+                expected = self._expected(columns.term_heading, truth, values, columns.term_slips, inputs)
                 cause = NO_ZERO_GUARD if count == 0 else None
                 terms.append(mark_number(marker, address, replace(expected, blank_is_zero=goes_on, error_cause=cause)))
             from_terms = [impurity.from_terms(np.array([term.value for term in terms])), impurity.from_terms(following)]
@@ -171,6 +183,11 @@ class Calculations:
         line.impurity, line.has_error = result.value, result.is_known_error
         line.numbers += [*terms, result]
         line.first_numbers[Step.IMPURITIES] = terms or [result]
+
+    def _term(self, share: float) -> float:
+        term = self.position.problem.criterion.impurity.term
+        assert term
+        return float(term(np.array(share)))
 
     def _moments(self, marker: Marker, row: Row, tally: Tally, whole_table: Tally, above: Tally) -> _Line:
         def from_data(address: str, heading: str, truth: float, of_all: float, slips: Sequence[Slip]) -> Number:
@@ -211,14 +228,16 @@ class Calculations:
         else:
             masses, node_impurity = records * impurities, before.impurity
         totals = dict.fromkeys([float(records.sum()), before.records])
-        return [Division(counts, records, masses, total, node_impurity) for total in totals]
+        return [Division(counts, records, masses, total, node_impurity, is_sound=False) for total in totals]
 
     def _scores(
         self, marker: Marker, part: Part, trial: Trial, before: _Line, lines: list[_Line]
     ) -> tuple[dict[Score, float], list[Number]]:
         """Each score in turn, from the student's own values of those before it."""
         divisions, numbers, scores = self._divisions(before, lines), [], {}
-        inputs = Inputs(0, division=divisions[0], impurities=[line.impurity for line in lines])
+        root_impurity = score_group(self.position.problem.criterion, self.position.exercise.root.tally).impurity
+        impurities = [line.impurity for line in lines]
+        inputs = Inputs(0, root_impurity=root_impurity, division=divisions[0], impurities=impurities)
         has_error = before.has_error or any(line.has_error for line in lines)
         for score in self.position.problem.criterion.scores:
             if score.per_branch:
@@ -237,10 +256,8 @@ class Calculations:
 
     def _following(self, score: Score, divisions: list[Division]) -> list[float]:
         values = [float(score.work_out(division)) for division in divisions]
-        if score is GAIN:
-            # The planner's gain is never below 0. After a slip, a student's may be.
-            values.insert(0, float(divisions[0].node_impurity - divisions[0][self._formulas.first_score]))
-        return values
+        # After a slip a score may be below 0, and a formula may then show 0, as the key's does.
+        return [*values, max(0, values[0])]
 
     def _branch_scores(
         self, marker: Marker, part: Part, trial: Trial, score: Score, division: Division, lines: list[_Line]

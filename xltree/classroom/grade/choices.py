@@ -11,17 +11,22 @@ from xltree.classroom.grade.calculations import Worked
 from xltree.classroom.grade.entries import is_among, position_of, same_label
 from xltree.classroom.grade.marks import (
     AGAINST_OWN_NUMBERS,
+    ASKED_AGAIN,
+    BY_ANOTHER_SCORE,
     NOT_THE_BEST,
     NOT_THE_CUT,
+    STOPPED_EARLY,
+    WENT_ON,
     WORST_SPLIT,
-    WRONG_LEAF,
+    WRONG_PREDICTION,
     Marker,
+    Mistake,
     verdict_of,
 )
 from xltree.classroom.questions import cuts_by_attribute
 from xltree.classroom.tolerance import Tolerance
 from xltree.planner.criteria import TIE, Score
-from xltree.planner.stopping import stop_before_search
+from xltree.planner.stopping import FOUND_BY_SEARCH, stop_before_search
 from xltree.planner.tally import Tally
 from xltree.xlsx.formulas import Value
 
@@ -65,13 +70,16 @@ class Choices:
         for branch, (row, child) in enumerate(zip(self.block.parts[question].rows, children)):
             entry, counted = self.marker.entry(row.leaf), scored.tallies[branch] if scored else None
             right = self.outcomes(child.tally) if child.stop else [SPLIT_AGAIN]
-            following: list[Value] = []
+            # That nothing divides a mixed branch may only come out once its block is worked.
+            following: list[Value] = [SPLIT_AGAIN] if child.stop in FOUND_BY_SEARCH else []
             if counted and counted != child.tally:
                 looks_like_leaf = stop_before_search(self.position.problem, counted, len(child.path))
-                following = self.outcomes(counted) if looks_like_leaf else [SPLIT_AGAIN]
+                following += self.outcomes(counted) if looks_like_leaf else [SPLIT_AGAIN]
             verdict = verdict_of(is_among(entry, right, tolerance), is_among(entry, following, tolerance))
-            self.marker.mark(row.leaf, right[0], verdict, WRONG_LEAF)
-            predictions.append(None if same_label(entry, SPLIT_AGAIN) else entry)
+            goes_on = same_label(entry, SPLIT_AGAIN)
+            at_leaf = WENT_ON if goes_on else WRONG_PREDICTION
+            self.marker.mark(row.leaf, right[0], verdict, at_leaf if child.stop else STOPPED_EARLY)
+            predictions.append(None if goes_on else entry)
         return predictions
 
     def outcomes(self, branch: Tally) -> list[Value]:
@@ -111,13 +119,28 @@ class Choices:
         fields = (contenders, list(own_scores), legible) if is_compared else ()
         follows = any(picked in _leaders(own_scores, field) for field in fields)
 
-        worst = self._worst(score, rivals) - set(best)
+        symptoms = self._symptoms(score, rivals, contenders, best)
         mistake = NOT_THE_BEST
-        if is_compared:
-            mistake = WORST_SPLIT if picked in worst else AGAINST_OWN_NUMBERS
-        could_show = [WORST_SPLIT] if worst & set(contenders) else []
+        if picked is not None and picked not in position.open_questions:
+            mistake = ASKED_AGAIN
+        elif is_compared:
+            contradicts = all(scored[rival].is_legible for rival in contenders)
+            named = (misconception for misconception, picks in symptoms.items() if picked in picks)
+            mistake = next(named, AGAINST_OWN_NUMBERS if contradicts else NOT_THE_BEST)
+        could_show = [misconception for misconception, picks in symptoms.items() if picks & set(contenders)]
         expected = self.assignment.questions[best[0]].shown
         self.marker.mark(address, expected, verdict_of(picked in best, follows), mistake, could_show)
+
+    def _symptoms(
+        self, score: Score, rivals: Sequence[int], contenders: Sequence[int], best: Sequence[int]
+    ) -> dict[Mistake, set[int]]:
+        """For each misconception, the wrong picks that would betray it."""
+        symptoms = {}
+        earlier = self.position.problem.criterion.picks_trial
+        if earlier is not score:
+            scores = {rival: self.position.trial(rival).scores[earlier] for rival in contenders}
+            symptoms[BY_ANOTHER_SCORE] = set(_leaders(scores, contenders)) - set(best)
+        return {WORST_SPLIT: self._worst(score, rivals) - set(best), **symptoms}
 
     def _worst(self, score: Score, rivals: Sequence[int]) -> set[int]:
         """Those that score no better than the last of the ones that divide the node."""

@@ -13,6 +13,7 @@ from xltree.classroom.grade.marks import NO_BLOCK, Mark, Verdict
 from xltree.classroom.grade.pages import Page
 from xltree.classroom.grade.papers import Paper
 from xltree.classroom.grade.scoring import Loss, Score
+from xltree.classroom.steps import STEP_TITLES
 from xltree.table.spelling import tidy
 from xltree.words import listing, number, rounded, shorten
 from xltree.xlsx.addresses import coordinates
@@ -77,7 +78,7 @@ class FeedbackWriter:
         sheet.block("Your points")
         sheet.headings(["Step", "Points", "Out of"])
         for step, points in score.points.items():
-            line = sheet.labelled(step.capitalize())
+            line = sheet.labelled(STEP_TITLES[step])
             line.add(points, _POINTS)
             line.add(self.assignment.points[step], "left")
         sheet.block("The marks on your sheets")

@@ -14,6 +14,8 @@ from xltree.classroom.grade.numbers import Number
 _ENOUGH = 2 / 3
 # One record in the wrong cell changes two counts by 1.
 _ONE_RECORD = 2
+# Counting by hand may misread one record; a second in a node of 10 or more; and one more for each 25 beyond.
+_SECOND_MISREAD_FROM, _RECORDS_FOR_A_MISREAD = 10, 25
 
 
 class _Row(NamedTuple):
@@ -48,17 +50,17 @@ class Lines:
         firsts = self.firsts
         return any(mark.expected for mark in firsts) and not any(number_in(mark.given) for mark in firsts)
 
-    @property
-    def is_off_by_one_record(self) -> bool:
+    def is_nearly_counted(self, records: int) -> bool:
+        misreads = 2 + (records - _SECOND_MISREAD_FROM) // _RECORDS_FOR_A_MISREAD
         gaps = [abs((number_in(mark.given) or 0) - float(mark.expected)) for mark in self.firsts]
-        return self.are_counts and sum(gaps) <= _ONE_RECORD and not self.is_zeroed
+        return self.are_counts and sum(gaps) <= misreads * _ONE_RECORD and not self.is_zeroed
 
 
-def check_footing(questions: Mapping[int | None, Lines], marker: Marker) -> set[int | None]:
+def check_footing(questions: Mapping[int | None, Lines], marker: Marker, records: int) -> set[int | None]:
     """Gives the questions that are followed through. In the others, only true work is left its marks."""
     entered = [mark for lines in questions.values() for mark in lines.firsts if mark.given is not None]
     is_filler = len({mark.given for mark in entered}) == 1 and not all(mark.is_earned for mark in entered)
-    has_footing = not is_filler and _has_footing(list(questions.values()), entered, marker)
+    has_footing = not is_filler and _has_footing(list(questions.values()), entered, marker, records)
     followed = set()
     for question, lines in questions.items():
         if has_footing and not lines.is_zeroed:
@@ -68,8 +70,8 @@ def check_footing(questions: Mapping[int | None, Lines], marker: Marker) -> set[
     return followed
 
 
-def _has_footing(questions: list[Lines], entered: list[Mark], marker: Marker) -> bool:
-    """Most of what was entered is right or has a known cause; or formulas read it; or one record is misread."""
+def _has_footing(questions: list[Lines], entered: list[Mark], marker: Marker, records: int) -> bool:
+    """Most of what was entered is right or has a known cause; or formulas read it; or few records are misread."""
     telling = [mark for mark in entered if mark.expected or number_in(mark.given)]
     if not telling:
         return not any(lines.firsts for lines in questions)
@@ -77,7 +79,7 @@ def _has_footing(questions: list[Lines], entered: list[Mark], marker: Marker) ->
     if explained >= _ENOUGH * len(telling):
         return True
     is_live = sum(marker.page.is_live(mark.address) for mark in entered) >= _ENOUGH * len(entered)
-    return is_live or all(lines.is_off_by_one_record for lines in questions)
+    return is_live or all(lines.is_nearly_counted(records) for lines in questions)
 
 
 def _keep_only_true_work(lines: Lines, is_filler: bool) -> None:

@@ -52,7 +52,7 @@ def write_gradebook(assignment: Assignment, results: Sequence[Result]) -> bytes:
         mean = line.add(Formula(f"AVERAGE({step_columns[step]:$})", means[step]), "decimal")
         line.add(Formula(f"1-{mean}/{points}", 1 - means[step] / worth[step]), "percent")
 
-    steps.block("The commonest mistakes")
+    steps.block("The commonest mistakes", "In the words of the students' feedback.")
     steps.headings(["Step"], ["Students"])
     made = Counter(loss.mistake for score in scores for loss in score.losses)
     first_step = {loss.mistake: loss.marks[0].step for score in scores for loss in score.losses}

@@ -20,7 +20,7 @@ from xltree.classroom.grade.statuses import Status
 from xltree.classroom.grade.submissions import Handed, find_files
 from xltree.classroom.storage import MANIFEST, read_assignment
 from xltree.errors import InputError
-from xltree.files.reading import as_path, is_path
+from xltree.files.reading import as_path, is_path, paths_of
 from xltree.files.seal import sealed_zip
 from xltree.files.writing import Output, digest
 from xltree.options import Options, parse_settings
@@ -61,7 +61,7 @@ def grade(
         raise InputError(f"--typed-credit needs a share from 0 to 1, not {typed_credit}.")
     if out_of is not None and not 0 < out_of < math.inf:
         raise InputError(f"--out-of needs a number above 0, not {out_of}.")
-    rosters = [as_path(roster)] if is_path(roster) else []
+    rosters = paths_of(roster)
     stored, destination = read_assignment(assignment), Output.to(output, force, rosters)
     task, notices = stored.assignment, list[str]()
     if task.options.practice:
@@ -91,13 +91,16 @@ def _mark(grader: Grader, files: list[Handed], notices: list[str], progress: OnP
     naming = recognise([file.name for file in files], grader.roster)
     handed_in = [file for file in files if not naming or not naming.is_extra(file.name)]
     each_file = [
-        grader.grade_file(file, naming.upload(file.name) if naming else None)
+        grader.grade_file(file, naming.uploads.get(file.name) if naming else None)
         for file in counted(handed_in, "Marking", progress)
     ]
     results = by_student(grader.roster, naming, each_file, notices)
     if not results:
         raise InputError("The download holds no files that students handed in. Download the submissions again.")
     grader.review(results)
+    scores = [result.score.total for result in results if result.score]
+    if len(scores) > 1 and not any(scores):
+        notices.append("Every worksheet scores 0. Check that these are the submissions, and not what was handed out.")
     return results
 
 
@@ -110,13 +113,16 @@ def _for_the_course_system(
             feedback[name_back(result.upload)] = result.feedback
         elif result.id in members and (name := name_to(roster, members[result.id], "feedback.xlsx")):
             feedback[name] = result.feedback
-    if feedback:
-        contents[_FEEDBACK_ZIP] = sealed_zip(feedback)
     scores = {result.id: result.score.total for result in graded if result.score}
     if item and (upload := upload_csv(roster, item, scores, task.max_score, notices)):
         contents[UPLOAD] = upload
-        if roster.system:
-            notices.append(roster.system.next_step)
+    if feedback:
+        contents[_FEEDBACK_ZIP] = sealed_zip(feedback)
+    if system := roster.system:
+        steps = {UPLOAD: system.marks_step, _FEEDBACK_ZIP: system.feedback_step}
+        notices += [steps[name] for name in contents]
+    elif feedback and not item:
+        notices.append(f"For {UPLOAD}, give the course system's export with --roster, or name a column with --item.")
     return contents
 
 
@@ -137,10 +143,8 @@ def _write(destination: Output, contents: Mapping[str, bytes]) -> None:
     receipt = json.dumps({name: digest(content) for name, content in contents.items()}).encode()
     destination.write_folder({**contents, _RECEIPT: receipt}, earlier)
     # What an earlier run wrote for a submission that no longer counts would contradict the gradebook.
-    stale = [UPLOAD, _FEEDBACK_ZIP, *(f"{_FEEDBACK}/{path.name}" for path in folder.glob(f"{_FEEDBACK}/*"))]
-    destination.remove(
-        name for name in stale if name not in contents and _is_as_written(folder / name, earlier.get(name))
-    )
+    optional = [UPLOAD, _FEEDBACK_ZIP, *(f"{_FEEDBACK}/{path.name}" for path in folder.glob(f"{_FEEDBACK}/*"))]
+    destination.remove([name for name in optional if name in earlier and name not in contents], earlier)
 
 
 def _read_receipt(folder: Path) -> dict[str, str]:
@@ -153,10 +157,3 @@ def _read_receipt(folder: Path) -> dict[str, str]:
     with suppress(ValueError, TypeError):
         digests = dict(json.loads(content))
     return digests | {_RECEIPT: digest(content)}
-
-
-def _is_as_written(path: Path, written: str | None) -> bool:
-    try:
-        return digest(path.read_bytes()) == written
-    except OSError:
-        return False

@@ -19,7 +19,9 @@ from xltree.classroom.grade.predictions import Branch, Grown, mark_test
 from xltree.classroom.steps import Step
 from xltree.planner.conditions import ALL_RECORDS, AND
 from xltree.planner.splits import MISSING_APART
+from xltree.planner.stopping import FOUND_BY_SEARCH
 from xltree.planner.tally import Tally
+from xltree.words import listing
 
 # The same node can be named by its conditions in any order.
 NodeKey = tuple[tuple[int, int], ...]
@@ -50,11 +52,10 @@ def mark_paper(assignment: Assignment, exercise: Exercise, paper: Paper) -> Mark
     grown = walk.mark_node(exercise.root, counted_above=None)
     if assignment.test:
         walk.marks += mark_test(assignment, exercise, paper, grown)
-    for block in walk.unnamed:
-        walk.remarks.append(f"The block at {_place(block)} does not name a node of its own, so it was not marked.")
-    for needless in walk.waiting.values():
-        place = _place(needless.block)
-        walk.remarks.append(f"The block at {place} names a node that is not split in this tree, so it was not marked.")
+    if places := listing(map(_place, walk.unnamed)):
+        walk.remarks.append(f"Not marked, since Attribute and Branch are empty or repeat another block's: {places}.")
+    if places := listing(_place(needless.block) for needless in walk.waiting.values()):
+        walk.remarks.append(f"Not marked, since your tree does not split the node named there: {places}.")
     return Marked(walk.marks, walk.remarks, named, list(walk.waiting.values()))
 
 
@@ -98,6 +99,8 @@ class _Walk:
         for number, child in enumerate(position.children(question, worked.thresholds.get(question))):
             child = self._as_named(child)
             is_named = node_key(child.path) in self.waiting
+            if child.stop in FOUND_BY_SEARCH:
+                self.waiting.pop(node_key(child.path), None)  # working it is how the student finds that out
             leaf = leaves[number] if question == with_leaves else None
             deeper = None if child.stop else self.mark_node(child, scored.tallies[number] if scored else None)
             outcomes = choices.outcomes(child.tally) if child.stop else []

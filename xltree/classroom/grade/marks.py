@@ -20,13 +20,19 @@ class Verdict(Enum):
 class Mistake:
     advice: str
     is_misconception: bool = False  # one wrong idea, which shows wherever it is applied
+    price: float = 1 / 4  # the share of its step that a misconception costs, if it runs through the work
 
 
 EMPTY = Mistake("These cells are empty.")
-NO_BLOCK = Mistake("These nodes need a block of their own, and none names them.")
+NO_BLOCK = Mistake(
+    "On your Data these branches are split again, whatever you counted for them. Each needed a block on the next "
+    "Level sheet, with its Attribute and Branch picked."
+)
 ERROR = Mistake("These formulas give an error.")
 MISCOUNTED = Mistake("These counts are not those of your Data. Count again.")
-NOT_FROM_DATA = Mistake("Too few of the first numbers here come from your Data for the rest to be followed through.")
+NOT_FROM_DATA = Mistake(
+    "The numbers that you began with here are far from what your Data gives, so the steps built on them earn nothing."
+)
 NO_ZERO_GUARD = Mistake(
     "Your formula fails where a count is zero. Guard it, as in IF(count=0,0,…): a class with no records adds 0.",
     is_misconception=True,
@@ -34,11 +40,21 @@ NO_ZERO_GUARD = Mistake(
 WHOLE_TABLE = Mistake(
     "You counted the whole table. Below Level 1, count only the records of the block's node.", is_misconception=True
 )
-WORST_SPLIT = Mistake("You picked the worst score. The best split is the one that gains most.", is_misconception=True)
+# There are so few picks that a quarter of their step would be less than one slip costs.
+WORST_SPLIT = Mistake(
+    "You picked the worst score. The best split is the one that gains most.", is_misconception=True, price=1 / 2
+)
+BY_ANOTHER_SCORE = Mistake(
+    "You picked by an earlier column. Instructions says which score decides.", is_misconception=True, price=1 / 2
+)
+ASKED_AGAIN = Mistake("This is already settled on the way to this node, so it cannot divide the node's records.")
 NOT_THE_BEST = Mistake("This pick does not have the best score.")
 AGAINST_OWN_NUMBERS = Mistake("By your own numbers, this pick does not have the best score.")
 NOT_THE_CUT = Mistake("This is not where the instructions say to cut.")
-WRONG_LEAF = Mistake("A branch is split again unless a rule on Instructions makes it a leaf, with its own prediction.")
+STOPPED_EARLY = Mistake("These branches are mixed, and no rule on Instructions stops them. They are split again.")
+WENT_ON = Mistake("By the first rule on Instructions, these branches are leaves. Give each one's prediction.")
+WRONG_PREDICTION = Mistake("A leaf predicts the majority class, or the mean, of its own records.")
+WRONG_LEAVES = (STOPPED_EARLY, WENT_ON, WRONG_PREDICTION)
 OFF_THE_TREE = Mistake("Your tree gives these records another prediction. Follow each down from the root.")
 NO_TREE = Mistake("Your Level sheets have no tree that leads to these predictions.")
 COPIED_CLASSES = Mistake("These are the actual classes. A prediction comes from your tree, even where that is wrong.")
@@ -46,7 +62,7 @@ SWAPPED_MATRIX = Mistake("Rows are the actual classes, and columns the predicted
 MISCOUNTED_MATRIX = Mistake("These are not the counts of your own predictions.")
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, kw_only=True)
 class Mark:
     sheet: str
     address: str  # empty if the student has no block for the node
@@ -92,8 +108,17 @@ class Marker:
         if address not in self.asked:
             return None
         given, place = self.entry(address), address if self.has_block else ""
-        mark = Mark(self.sheet, place, self.asked[address], self.level, self.node, given, expected, verdict)
-        mark.could_show = could_show
+        mark = Mark(
+            sheet=self.sheet,
+            address=place,
+            step=self.asked[address],
+            level=self.level,
+            node=self.node,
+            given=given,
+            expected=expected,
+            verdict=verdict,
+            could_show=could_show,
+        )
         if not self.has_block:
             mark.verdict, mark.mistake = Verdict.WRONG, NO_BLOCK
         elif verdict is Verdict.WRONG:

@@ -13,6 +13,8 @@ from xltree.classroom.grade.results import Result
 from xltree.classroom.grade.statuses import Status
 from xltree.words import listing, name_and_id, number, plural
 
+_TO_COUNT_IT = "To count it for its owner, give it a plain name and grade again."
+
 
 @dataclass(eq=False)
 class _Files:
@@ -67,11 +69,12 @@ class _Sorter:
         elif identity.basis is Basis.UNKNOWN:
             self._go_by_worksheet(result)
         elif result.id in identity.candidates:
-            namesakes = listing(identity.candidates, "or")
-            result.review.append(f"{result.file} may have come from {namesakes}, who have the same name.")
+            result.review.append(f"Several uploaders have the same name, so {result.file} may be another's upload.")
             self.files[result.id].theirs.append(result)
         elif identity.candidates:
-            self._set_aside(result, f"It came from {listing(identity.candidates, 'or')}, who have the same name.")
+            self._set_aside(
+                result, f"Several uploaders have the same name. It may be from {listing(identity.candidates, 'or')}."
+            )
         else:
             self._set_aside(result, f"It came from {result.uploader}, who is not on the class list.")
 
@@ -82,7 +85,7 @@ class _Sorter:
         if result.status is Status.NO_ID and result.score:
             # One table served everybody, so it needs no id.
             result.status, result.notes = Status.GRADED, []
-        if identity.basis is Basis.NAMESAKES:
+        if identity.basis is Basis.WORKSHEET:
             result.notes.append("A classmate has the same name, so the uploader was told by the worksheets.")
         self.files[identity.student].theirs.append(result)
 
@@ -108,7 +111,7 @@ class _Sorter:
         return whole[0] if len(whole) == 1 else None
 
     def _set_aside(self, result: Result, reason: str) -> None:
-        review = [self._whose(result), reason] if result.id else [reason]
+        review = [self._whose(result), reason, _TO_COUNT_IT] if result.id else [reason]
         status = Status.NOT_THEIRS if result.id else result.status
         self.unclaimed.append(Result(result.file, status, [] if result.id else result.notes, review=review))
 

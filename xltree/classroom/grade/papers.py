@@ -39,7 +39,7 @@ class Registry:
         # The class's one worksheet works its code out from the id.
         if front in pages and pages[front].uncalculated:
             raise Ungradable(Status.NO_STORED_VALUES, f"its formulas have no results; {_SAVE_AGAIN}")
-        raise Ungradable(Status.NO_ID, "the student id is empty, or is not on the class list")
+        raise Ungradable(Status.NO_ID, "the student id is empty, or is one that this copy of the worksheet lacks")
 
     def paper(self, student: Student, pages: Mapping[str, Page]) -> Paper:
         """Scratch work anywhere, and sheets that were added or renamed, do no harm."""

@@ -8,7 +8,6 @@ from xltree.classroom.assignment import NOBODY, Assignment, Student
 from xltree.classroom.course_systems.downloads import Upload, Uploader
 from xltree.classroom.course_systems.roster import Roster
 from xltree.classroom.exercise import Exercise
-from xltree.classroom.form import KEY_MARK
 from xltree.classroom.grade.feedback import FeedbackWriter
 from xltree.classroom.grade.marking import mark_paper
 from xltree.classroom.grade.pages import Page, read_pages
@@ -19,7 +18,7 @@ from xltree.classroom.grade.statuses import Status, Ungradable
 from xltree.classroom.grade.submissions import Handed
 from xltree.classroom.storage import Stored
 from xltree.table.spelling import tidy
-from xltree.words import name_and_id, number, plural
+from xltree.words import capitalised, name_and_id, number, plural
 
 
 @dataclass(eq=False)
@@ -75,13 +74,13 @@ class Grader:
             result.id, result.name = self._signature(student, front)
             self._mark(result, student, self._registry.paper(student, pages))
         except Ungradable as fault:
-            result.status, result.notes = fault.status, [fault.reason]
+            result.status, result.notes = fault.status, [f"{capitalised(fault.reason)}."]
             return result
-        if str(front.values.get("A1")).startswith(KEY_MARK):
+        if self.assignment.form.key_mark in str(front.values.get("A1")):
             result.notes.append("This file is the answer key.")
         if not result.id and result.score:
             result.status = Status.NO_ID
-            result.notes = [f"the student id is empty or unknown; it would score {number(result.score.total)}"]
+            result.notes = [f"The student id is empty or unknown. It would score {number(result.score.total)}."]
         return result
 
     def review(self, results: list[Result]) -> None:

@@ -11,18 +11,20 @@ from xltree.classroom.form import SPLIT_AGAIN
 from xltree.classroom.grade.calculations import Calculations
 from xltree.classroom.grade.entries import is_among, number_in, position_of
 from xltree.classroom.grade.marking import Marked, NodeKey, node_key
-from xltree.classroom.grade.marks import AGAINST_OWN_NUMBERS, WORST_SPLIT, WRONG_LEAF, Mark, Marker
+from xltree.classroom.grade.marks import AGAINST_OWN_NUMBERS, BY_ANOTHER_SCORE, WORST_SPLIT, WRONG_LEAVES, Mark, Marker
 from xltree.classroom.grade.pages import Page
 from xltree.classroom.grade.papers import Paper
 from xltree.classroom.grade.scoring import Score
 from xltree.classroom.steps import Step
-from xltree.words import listing, name_and_id, plural
+from xltree.words import listing, name_and_id
 from xltree.xlsx.formulas import Value
 
 # Numbers fit a table if this share of them do, and this many of them do not fit the student's own.
 _FIT, _LEAST_MISFITS = 0.9, 3
 # Formulas this much alike may have been copied.
 _ALIKE = 0.9
+# A tree that more classmates than this have handed in, in the same formulas, is just what the class was taught.
+_FEW = 3
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class Evidence:
     @classmethod
     def of(cls, assignment: Assignment, student: Student, paper: Paper, marked: Marked, score: Score) -> "Evidence":
         mistakes = {loss.mistake: loss.marks for loss in score.losses if not loss.is_throughout}
-        picks = [*mistakes.get(AGAINST_OWN_NUMBERS, []), *mistakes.get(WORST_SPLIT, [])]
+        picks = [
+            mark for kind in (AGAINST_OWN_NUMBERS, WORST_SPLIT, BY_ANOTHER_SCORE) for mark in mistakes.get(kind, [])
+        ]
         wrong_picks = sum(mark.step is Step.SPLITS for mark in picks)
         firsts = [mark for mark in marked.marks if mark.is_first and mark.level == 1 and mark.is_typed]
         formulas = {
@@ -61,7 +65,7 @@ class Evidence:
             for address, formula in paper[sheet].formulas.items()
             if address in asked and address not in paper[sheet].filled_from
         }
-        counts = wrong_picks, len(mistakes.get(WRONG_LEAF, [])), len(marked.needless)
+        counts = wrong_picks, sum(len(mistakes.get(kind, [])) for kind in WRONG_LEAVES), len(marked.needless)
         return cls(student, firsts, _decisions(assignment, paper, marked), *counts, formulas)
 
 
@@ -122,14 +126,20 @@ class Reviewer:
         """A tree that the paper's own numbers contradict, and that is wholly a classmate's."""
         if not paper.wrong_picks and not paper.needless_blocks and paper.wrong_leaves < 2:
             return ""
-        owners = [other for other in self.exercises if other is not paper.student and self._has_tree(other, paper)]
-        if paper.contradictions == 1:
-            # One wrong pick can lead anybody to somebody's tree. It says little, if their formulas differ.
-            owners = [other for other in owners if not self._has_other_formulas(other, paper)]
-        if not owners:
+        owners = [other for other in self.exercises if self._has_tree(other, paper)]
+        if not owners or paper.student in owners:
             return ""
-        choices, whose = plural(paper.contradictions, "choice"), _names(owners)
-        return f"This tree fits the table of {whose}. The student's own numbers go against {choices} in it."
+        if paper.contradictions > 1:
+            choices, whose = paper.contradictions, _names(owners)
+            return f"This tree fits the table of {whose}. The student's own numbers go against {choices} choices in it."
+        # One wrong pick can lead anybody to somebody's tree, so it takes more than that.
+        alike = [other for other in owners if self._has_same_formulas(other, paper)]
+        if not 0 < len(alike) <= _FEW:
+            return ""
+        return (
+            f"This tree and its formulas are those that {_names(alike)} handed in. The student's own numbers go "
+            "against one choice in it, which a slip could also explain."
+        )
 
     @cached_property
     def _papers_of(self) -> dict[Student, list[Evidence]]:
@@ -162,10 +172,10 @@ class Reviewer:
         tolerance = self.assignment.tolerances.mean
         return all(leaf is None or theirs is None or is_among(leaf, [theirs], tolerance) for leaf, theirs in pairs)
 
-    def _has_other_formulas(self, other: Student, paper: Evidence) -> bool:
+    def _has_same_formulas(self, other: Student, paper: Evidence) -> bool:
         for theirs in self._papers_of[other]:
             common = paper.formulas.keys() & theirs.formulas.keys()
-            if sum(paper.formulas[cell] == theirs.formulas[cell] for cell in common) < _ALIKE * len(common):
+            if sum(paper.formulas[cell] == theirs.formulas[cell] for cell in common) > _ALIKE * len(common):
                 return True
         return False
 

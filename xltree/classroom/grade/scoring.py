@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from xltree.classroom.grade.marks import Mark, Mistake
 from xltree.classroom.steps import Step
 
-PRICE_OF_A_MISCONCEPTION = 1 / 4
-# It runs through the work if it shows in this share of the cells where it could.
+# A misconception runs through the work if it shows in this share of the cells where it could.
 _THROUGHOUT = 3 / 4
 
 TYPED = Mistake("These numbers were typed in, where a formula was asked for.")
@@ -54,7 +53,7 @@ def score_marks(marks: Sequence[Mark], worth: Mapping[Step, float], typed_credit
     for mistake, shown in by_mistake.items():
         if mistake.is_misconception:
             step = max(dict.fromkeys(mark.step for mark in shown), key=lambda step: worth[step])
-            loss = _misconception(mistake, shown, marks, values, PRICE_OF_A_MISCONCEPTION * attempted[step])
+            loss = _misconception(mistake, shown, marks, values, mistake.price * attempted[step])
             points[step] -= loss.points
         else:
             loss = Loss(mistake, shown, sum(shares[mark] for mark in shown))

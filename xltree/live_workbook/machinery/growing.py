@@ -11,6 +11,7 @@ from xltree.emitter.target import has_one_class
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.reading import column_named
 from xltree.live_workbook.machinery.slot import Slot, majority
+from xltree.live_workbook.node_names import as_name, node_name
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added, first_that_holds, literal
 
@@ -31,11 +32,6 @@ def write_growing(machinery: Machinery) -> None:
         _write_way_down(machinery, row)
 
 
-def node_key(cell: Cell) -> str:
-    """A node as picked from a list, or typed as just its number."""
-    return f'IF(LEFT(TRIM({cell}&""),4)="Node",TRIM({cell}),"Node "&SUBSTITUTE(TRIM({cell}&""),",","."))'
-
-
 def _write_choices(machinery: Machinery) -> None:
     settings, choices, overrides = machinery.settings, machinery.choices, machinery.overrides
     typed = f'SUBSTITUTE({settings.criterion},"-"," ")'
@@ -46,7 +42,7 @@ def _write_choices(machinery: Machinery) -> None:
     choices.max_depth.set_formula(f"IF(ISNUMBER({settings.max_depth}),{settings.max_depth},999)")
     choices.min_size.set_formula(f"IF(ISNUMBER({settings.min_size}),{settings.min_size},2)")
     for row in range(overrides.rows):
-        key = overrides.node[row].set_formula(node_key(settings.overrides.node[row]))
+        key = overrides.node[row].set_formula(as_name(settings.overrides.node[row]))
         # Only a node's first override counts.
         so_far = f"COUNTIF({overrides.node.part(range(row + 1))},{key})"
         column = column_named(machinery, settings.overrides.attribute[row])
@@ -57,7 +53,7 @@ def _write_root(machinery: Machinery) -> None:
     nodes = machinery.nodes
     nodes.exists[0].set(1)
     nodes.depth[0].set(0)
-    nodes.name[0].set("Node 1")
+    nodes.name[0].set(node_name("1"))
     nodes.branch[0].set("All records")
     nodes.order[0].set(1)
     nodes.path[0].set_formula('""')
@@ -81,6 +77,7 @@ def _write_decision(machinery: Machinery, depth: int, node: int) -> None:
         min_split=f"{machinery.choices.min_size:$}",
         depth=depth,
         max_depth=f"{machinery.choices.max_depth:$}",
+        # Only if all of its records have one pattern of values is n × Σx² equal to (Σx)².
         is_indivisible=f"{size}*{squares}={patterns}^2",
     )
     reasons = [

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from xltree.emitter.sheets.test import RIGHT, WRONG
+from xltree.live_workbook.node_names import id_in
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.xlsx.cells import REST
@@ -49,7 +50,7 @@ def write_paths(view: View) -> Sheet:
     leaves = [view.start.tree.places[node] for node in view.judged.nodes.tolist()]
     predicted = [leaf.prediction for leaf in leaves]
     actual = [view.classes[code] for code in view.judged.actual.tolist()]
-    add("Leaf", lambda row: f"MID({names.pick(records.leaf[row])},6,999)", [leaf.id for leaf in leaves])
+    add("Leaf", lambda row: id_in(names.pick(records.leaf[row])), [leaf.id for leaf in leaves])
     add("Predicted", lambda row: view.class_name(records.predicted[row]), predicted)
     add("Actual", lambda row: view.class_name(records.actual[row]), actual)
     marks = add(

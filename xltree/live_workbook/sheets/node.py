@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from xltree.emitter.sheets.level.ranking import BEST, CANNOT
 from xltree.emitter.stopping import STOPS
 from xltree.live_workbook.criteria import impurity_of
-from xltree.live_workbook.machinery.growing import node_key
+from xltree.live_workbook.node_names import as_name, node_name
 from xltree.live_workbook.settings import TEXT_INPUT
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
@@ -47,7 +47,7 @@ class _Table(Listing):
 def write_node(view: View, names: Area) -> Sheet:
     lead = "The attribute with the best score wins; in a tie, the first column."
     sheet, capacity = view.open("Node", "The working at one node", lead), view.machinery.capacity
-    picked = sheet.labelled("Show").add("Node 1", TEXT_INPUT)
+    picked = sheet.labelled("Show").add(node_name("1"), TEXT_INPUT)
     sheet.offer(picked.area, names, Other.TAKEN)
     node, slot = _find(view, picked)
     _list_values(view, slot)
@@ -73,7 +73,7 @@ def _find(view: View, picked: Cell) -> tuple[str, str]:
     """Among the machinery: the picked node's row, and its slot's."""
     nodes, table = view.machinery.nodes, Listing(view.machinery.order.sheet, 1)
     node, slot = table.column("Node shown")[0], table.column("Its slot")[0]
-    node.set_formula(f"{view.trusted}*IFERROR({nodes.name.area.find(node_key(picked))},0)")
+    node.set_formula(f"{view.trusted}*IFERROR({nodes.name.area.find(as_name(picked))},0)")
     row, starts = f"{node:$}", listed(rows.start for rows in view.machinery.slot_rows)
     slot_row = f"CHOOSE(1+{nodes.depth.pick(row)},{starts})+{nodes.slot.pick(row)}"
     slot.set_formula(f"IF({row}=0,0,IF({nodes.asks.pick(row)}=0,0,{slot_row}))")
@@ -108,7 +108,7 @@ class _Working:
         nodes = self.view.machinery.nodes
         name, path = nodes.name.pick(self.node), nodes.path.pick(self.node)
         formula = f'IF({self.node}=0,"There is no such node to show",{name}&": "&IF({path}="","{ALL_RECORDS}",{path}))'
-        return Formula(formula, f"Node 1: {ALL_RECORDS}")
+        return Formula(formula, f"{node_name('1')}: {ALL_RECORDS}")
 
     def verdict(self) -> Formula:
         machinery = self.view.machinery
@@ -161,7 +161,7 @@ class _Working:
     def _write_group(self, row: int, is_idle: str, count: Callable[[int], str], group: Group | None) -> None:
         table, chosen, records = self.table, self.view.machinery.choices.criterion, self.table.records[row]
         counts = group.tally.counts if group else ()
-        terms = (group.terms or [count / max(1, sum(counts)) for count in counts]) if group else ()
+        terms = group.terms if group else ()
         for code, (count_cell, term_cell) in enumerate(zip(table.counts.cells(row), table.terms.cells(row))):
             formula = f'IF(OR({is_idle},{code}>={self.view.class_count}),"",{count(code)})'
             count_cell.set(Formula(formula, counts[code] if code < len(counts) else "")).style = "count"

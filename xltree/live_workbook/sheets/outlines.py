@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xltree.emitter.styles import class_style
+from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.planner.tree import Place
@@ -29,7 +30,7 @@ class _NodeList:
         return column
 
     def add_names(self) -> Column:
-        return self.add("Node", self.view.machinery.nodes.name.pick, lambda place: f"Node {place.id}", "quiet")
+        return self.add("Node", self.view.machinery.nodes.name.pick, lambda place: node_name(place.id), "quiet")
 
     def add_counts(self, predictions: Column) -> None:
         """Also gives each prediction its class's colour."""

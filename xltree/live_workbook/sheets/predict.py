@@ -1,6 +1,7 @@
 """Predict: a new case, followed down whichever tree has grown."""
 
 from xltree.live_workbook.machinery.reading import GAP, as_text
+from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.table.model import MISSING, Table
@@ -81,7 +82,7 @@ def _write_result(view: View, sheet: Sheet, node: Cell) -> None:
     sheet.block("The prediction")
     add("Prediction", view.prediction(node), place.prediction, "winner bold")
     add("Confidence", view.confidence(node), view.confidence_at(place), "percent left")
-    add("Node", nodes.name.pick(node), f"Node {place.id}", "left")
+    add("Node", nodes.name.pick(node), node_name(place.id), "left")
     rule = add("Rule", view.rule(node), view.rule_at(place), "sentence", REST)
     sheet.heights[rule.row] = 45
     stopped = f'IF({nodes.asks.pick(node)}=0,"","The case stops here, since its next value has no branch.")'

@@ -2,7 +2,7 @@
 
 from xltree.emitter.book import Book, NodeCells
 from xltree.emitter.sheets.level.layout import Layout
-from xltree.emitter.stopping import watched_stops
+from xltree.emitter.stopping import STOPS, watched_stops
 from xltree.emitter.target import GroupCells
 from xltree.emitter.wording import CLASSES_TIE, branch_name, why_a_leaf
 from xltree.planner.tree import Place, Stop
@@ -52,13 +52,12 @@ def _leaf_sentence(book: Book, leaf: Place, evidence: GroupCells) -> Formula:
 
 def _leaf_failures(book: Book, leaf: Place, group: GroupCells, prediction: Cell) -> list[Failure]:
     stop, stops = leaf.node.stop, watched_stops(book.problem, book.target, group)
+    assert stop
     failures = [book.target.other_prediction(leaf, prediction)]
     if stop is Stop.EMPTY:
-        failures.append(Failure(f"{group.records}>0", "This leaf now has records. Build again."))
-    elif stop is Stop.PURE:
-        failures.append(Failure(f"NOT({stops[stop]})", "This leaf is no longer pure. Build again."))
-    else:
+        failures.append(Failure(f"{group.records}>0", STOPS[stop].when_ended))
+    elif stop is not Stop.PURE:
         failures.append(Failure(stops[Stop.PURE], "This leaf is now pure. Build again."))
-        if stop in stops:
-            failures.append(Failure(f"NOT({stops[stop]})", "This leaf might now be split. Build again."))
+    if stop in stops:
+        failures.append(Failure(f"NOT({stops[stop]})", STOPS[stop].when_ended))
     return failures

@@ -108,7 +108,19 @@ class _RowWriter:
             group.impurity = self._add_impurity(line, place, group, live)
         removed = line.add(None, target.style("decimal" if live else "fixed decimal"))
         checks = self._add_checks(line, place, prediction, live)
-        return NodeRow(live, number, name, asks, asks_number, rule, group, prediction, shares, removed, checks)
+        return NodeRow(
+            live=live,
+            number=number,
+            name=name,
+            asks=asks,
+            asks_number=asks_number,
+            rule=rule,
+            group=group,
+            prediction=prediction,
+            shares=shares,
+            removed=removed,
+            checks=checks,
+        )
 
     def _add_group(self, line: Line, place: Place, live: bool) -> GroupCells:
         sources = self.book.target.add_sources(line, place.node.tally, "" if live else "fixed")

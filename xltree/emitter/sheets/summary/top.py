@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from xltree.emitter.criteria import FORMULAS
-from xltree.files.reading import UNNAMED, InputFile, is_frame
+from xltree.files.reading import InputFile, is_frame
 from xltree.option_values import records
 from xltree.options import Option, Options, flag, options_of, resolve
 from xltree.study import Study
@@ -74,7 +74,7 @@ def _source_name(source: Any) -> str:
     if is_frame(source):
         return "a DataFrame"
     if isinstance(source, InputFile):
-        return "a file" if source.name == UNNAMED else source.name
+        return source.given_name or "a file"
     return Path(source).name
 
 
