@@ -67,7 +67,7 @@ class DecisionTree:
         from xltree.render.predictions import predict_records
 
         predictions = predict_records(self.study, new)
-        for notice in predictions.notices:
+        for notice in predictions.warnings:
             warnings.warn(notice, stacklevel=2)
         return as_frame(self.study, predictions, new if is_frame(new) else None)
 

@@ -12,6 +12,7 @@ class Missing(StrEnum):
     CATEGORY = "category"
     DROP = "drop"
     FILL = "fill"
+    SHARE = "share"
 
 
 class Statistic(StrEnum):
@@ -36,6 +37,8 @@ class Pruning(StrEnum):
     VALIDATION = "validation"
     PESSIMISTIC = "pessimistic"
     COST = "cost"
+    CV = "cv"
+    EARLY = "early"
 
 
 class Among(StrEnum):

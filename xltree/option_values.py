@@ -3,7 +3,10 @@
 import math
 import numbers
 import os
+import re
+import sys
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from xltree.files.reading import is_frame, is_in_memory, read_input
@@ -76,6 +79,34 @@ def levels(value: Any) -> str | int:
     if not (number.is_integer() and number >= 0):
         raise ValueError("auto, all or a number of levels")
     return int(number)
+
+
+@dataclass(frozen=True)
+class CellRange:
+    """Rows and columns count from 1."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+    typed: str
+
+    def __str__(self) -> str:
+        return self.typed
+
+
+def cell_range(value: Any) -> CellRange:
+    typed = str(value).replace("$", "").replace(" ", "").upper()
+    found = re.fullmatch(r"([A-Z]{1,3})(\d{0,7}):([A-Z]{1,3})(\d{0,7})", typed)
+    if not found:
+        raise ValueError("two corners, such as B4:F18")
+    left, right = sorted(map(_column_number, (found[1], found[3])))
+    top, bottom = sorted([int(found[2] or 1), int(found[4] or sys.maxsize)])
+    return CellRange(top, left, bottom, right, typed)
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def records(value: Any) -> Any:

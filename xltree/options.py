@@ -7,8 +7,22 @@ from typing import Any
 
 from xltree.choices import Among, Counting, DecimalMark, Missing, Pruning, Statistic, Thresholds
 from xltree.errors import InputError, suggest
-from xltree.option_values import AUTO, Parser, amount, levels, names, pairs, records, share, switch, text, whole
-from xltree.planner.algorithms import ALGORITHMS, ID3, Algorithm
+from xltree.option_values import (
+    AUTO,
+    CellRange,
+    Parser,
+    amount,
+    cell_range,
+    levels,
+    names,
+    pairs,
+    records,
+    share,
+    switch,
+    text,
+    whole,
+)
+from xltree.planner.algorithms import ALGORITHMS, CART, ID3, Algorithm
 from xltree.planner.criteria import CRITERIA, Criterion
 
 
@@ -84,13 +98,22 @@ class Options:
         "whether the table's first row names its columns (default: recognised)")
     sheet: str | None = _option(Group.READING, None, text, "SHEET",
         "the sheet to read, by name or number (default: the first with a table)")
+    range: CellRange | None = _option(Group.READING, None, cell_range, "B4:F18",
+        "the table's cells, with any header (default: recognised)")
     encoding: str | None = _option(Group.READING, None, text, "NAME",
         "the encoding of any text file that is not Unicode (default: guessed)")
     decimal: DecimalMark | None = _choice(Group.READING, None, DecimalMark, "the decimal mark (default: recognised)")
     keep_case: bool = _option(Group.READING, False, switch, "", "keep labels apart that differ only in case")
+    missing_marks: tuple[str, ...] = _option(Group.READING, (), names, "MARKS",
+        "what else means a missing value, such as -,unknown")
+    order: Mapping[str, str] = _option(Group.READING, {}, pairs, "COLUMN=LABELS",
+        "the order of a column's labels, as in Essay=A,B,C,D (default: as they first appear)")
+    weight: str | None = _option(Group.READING, None, text, "COLUMN",
+        "the column that says how many records each row stands for")
 
     missing: Missing = _choice(Group.PREPARING, Missing.CATEGORY, Missing,
-        "a missing value is a value of its own (default), leaves its record out, or is filled in")
+        "a missing value is a value of its own (default), leaves its record out, is filled in, or is shared among the "
+        "branches (default under c45 and j48)")
     fill: Statistic = _choice(Group.PREPARING, Statistic.MEDIAN, Statistic,
         "what fills a missing number (default: median)")
     fill_by: str | None = _option(Group.PREPARING, None, text, "COLUMN", "fill from the records alike in this column")
@@ -105,17 +128,20 @@ class Options:
     thresholds: Thresholds = _choice(Group.GROWING, Thresholds.BEST, Thresholds,
         "where a number is cut (default: best)")
     split: Mapping[str, str] = _option(Group.GROWING, {}, pairs, "NODE=ATTRIBUTE",
-        "force a node's attribute, as in 1=Homeowner")
+        "force a node's attribute, as in 1=Homeowner, or its threshold too, as in '1=Income<=97.5'")
 
     max_depth: int | None = _option(Group.STOPPING, None, whole(0), "N", "the most questions on a path")
     min_split: int = _option(Group.STOPPING, 2, whole(1), "N", "the fewest records that a node needs to be split")
     min_leaf: int = _option(Group.STOPPING, 1, whole(1), "N",
-        "the fewest records in a branch that has any (default: 1, and 2 under j48)")
+        "the fewest records in a branch that has any (default: 1; j48: 2; rpart: 7)")
     min_purity: float = _option(Group.STOPPING, 1.0, share, "SHARE", "stop once one class has this share")
     min_gain: float = _option(Group.STOPPING, 0.0, amount, "GAIN", "stop if the best split gains less")
 
     prune: Pruning = _choice(Group.JUDGING, Pruning.NONE, Pruning,
         "how to cut the grown tree back (default: none, and pessimistic under j48)")
+    cp: float | None = _option(Group.JUDGING, None, amount, "SHARE",
+        "keep only splits that mend over this share of the root's errors (default: 0.01 under rpart)")
+    leaves: int | None = _option(Group.JUDGING, None, whole(1), "N", "prune to at most this many leaves")
     test: Any = _option(Group.JUDGING, None, records, "FILE|FRACTION", "records that only judge the tree")
     validation: Any = _option(Group.JUDGING, None, records, "FILE|FRACTION",
         "records that only prune the tree (default: 0.25 where pruning needs them)")
@@ -149,6 +175,10 @@ class Options:
     values: int | None = _option(Group.CAPACITY, None, whole(3), "N", "room for each attribute's values (default: 8)")
     classes: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for classes (default: 4)")
     splits: int | None = _option(Group.CAPACITY, None, whole(1), "N", "room for splits on one level (default: 24)")
+
+    @property
+    def prunes(self) -> bool:
+        return self.prune is not Pruning.NONE or self.algorithm.collapses or self.cp is not None or bool(self.leaves)
 # fmt: on
 
 
@@ -189,21 +219,36 @@ def parse_settings(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def resolve(*layers: Mapping[str, Any]) -> Options:
     """Merge settings, later layers over earlier ones. An algorithm stands for its options within its own layer."""
-    merged = _implied_by(ID3)
+    merged: dict[str, Any] = _implied_by(ID3)
     for settings in map(parse_settings, layers):
         if "fill" in settings or "fill_by" in settings:
             merged["missing"] = Missing.FILL
         if "algorithm" in settings:
             merged |= _implied_by(settings["algorithm"])
+        elif "criterion" in settings and settings["criterion"].two_way and not merged["algorithm"].two_way:
+            merged |= _implied_by(CART)
+        if "leaves" in settings:
+            merged["prune"] = Pruning.NONE
         merged |= settings
-    algorithm: Algorithm = merged["algorithm"]
-    merged.setdefault("min_leaf", algorithm.min_leaf)
-    options = Options(**merged)
+    options = Options(**merged["algorithm"].defaults | merged)
+    _check_together(options)
+    return options
+
+
+def _check_together(options: Options) -> None:
+    algorithm = options.algorithm
     if algorithm.fixed_scoring and (options.criterion, options.thresholds) != (algorithm.criterion, Thresholds.BEST):
         raise InputError(
             f"{algorithm} has its own criterion and thresholds. Use --algorithm {algorithm.by_hand} to choose others."
         )
-    return options
+    if options.criterion and options.criterion.two_way and not algorithm.two_way:
+        raise InputError(f"{options.criterion} compares two branches. Use --algorithm cart.")
+    if options.cp is not None and not algorithm.two_way:
+        raise InputError("--cp needs two branches at every split. Use --algorithm rpart or cart.")
+    if options.missing is Missing.SHARE and algorithm.two_way:
+        raise InputError(f"--missing share is C4.5's, and {algorithm} sends missing values one way. Leave it out.")
+    if options.leaves and options.prune is not Pruning.NONE:
+        raise InputError("--leaves and --prune each choose the tree's size. Give one of them.")
 
 
 def _implied_by(algorithm: Algorithm) -> dict[str, Any]:

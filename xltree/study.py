@@ -68,7 +68,7 @@ def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *
     test, validation = other_records(options.test), other_records(options.validation)
     if isinstance(options.test, float):
         table, test = hold_out(table, options.test, options.seed, "--test")
-        notices.append(f"Set {plural(len(test), 'record')} aside for testing, with seed {options.seed}.")
+        notices.append(f"Set {plural(test.records, 'record')} aside for testing, with seed {options.seed}.")
     progress(Progress("Growing the tree"))
     model = fit(table, options, validation, notices)
     if options.positive:

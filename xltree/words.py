@@ -1,5 +1,6 @@
 """Small pieces of English shared by messages, reports and sheets."""
 
+import math
 from collections.abc import Iterable
 
 
@@ -13,13 +14,18 @@ def listing(items: Iterable[object], joiner: str = "and", most: int = 12) -> str
     return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
 
 
-def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
+def plural(count: float, noun: str, nouns: str = "") -> str:
+    return f"{round(count, 2):,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def number(value: float) -> str:
     """A number with the 15 digits that spreadsheets keep, and no needless `.0`."""
     return f"{value + 0.0:.15g}"
+
+
+def amount(count: float) -> str:
+    """A count, which weights or sharing may have made a fraction."""
+    return str(count) if isinstance(count, int) else f"{math.floor(count * 100 + 0.5 + 1e-7) / 100:.2f}"
 
 
 def name_and_id(name: str, student: str) -> str:

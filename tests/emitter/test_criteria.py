@@ -69,7 +69,7 @@ def new_criteria(monkeypatch):
 
 def test_each_criterion_and_each_reason_to_stop_has_its_record_in_the_emitter():
     assert list(FORMULAS) == planner.CRITERIA
-    assert [*STOPS, Stop.PRUNED] == list(Stop)
+    assert [*STOPS, Stop.PRUNED, Stop.UNLISTED] == list(Stop)
     assert len({formulas.title for formulas in FORMULAS.values()}) == len(FORMULAS)
 
 

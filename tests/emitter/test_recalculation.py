@@ -15,7 +15,7 @@ from support.engines import (
     warnings,
 )
 from support.shapes import rows
-from support.tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, write_csv
+from support.tables import AWKWARD, CASES, REAL, needs_real_files, random_case, random_rows, textbook_case, write_csv
 
 import xltree
 from xltree.lesson_files import open_lesson
@@ -59,6 +59,14 @@ def test_random_tables_with_random_options(engine, seeds, tmp_path):
     assert mismatches([build(source, tmp_path, source.stem, **options) for source, options in cases], engine) == []
 
 
+@pytest.mark.parametrize(
+    ("engine", "seeds"), list(zip(ENGINES, [range(2), range(2, 22), range(22, 28), range(28, 40), range(40, 90)]))
+)
+def test_weights_shared_records_and_every_way_to_prune(engine, seeds, tmp_path):
+    cases = [textbook_case(seed, tmp_path) for seed in seeds]
+    assert mismatches([build(source, tmp_path, source.stem, **options) for source, options in cases], engine) == []
+
+
 @each_engine
 def test_every_awkward_label_counts_exactly(engine, tmp_path):
     """Column k holds pool k, whose nth label is on n records."""
@@ -81,7 +89,8 @@ def test_edge_shapes(engine, tmp_path):
     one_class = write_csv(tmp_path / "one_class.csv", [["a", "y"], ["p", "k"], ["q", "k"], ["p", "k"]])
     one_record = write_csv(tmp_path / "one_record.csv", [["a", "y"], ["p", "k"]])
     many = [["a", "b", "y"], *([f"v{chr(97 + n % 14)}", n % 5, "xyz"[n % 14 % 3]] for n in range(60))]
-    paths = [build(one_class, tmp_path, "one_class"), build(one_record, tmp_path, "one_record", counts="dcount")]
+    paths = [build(one_class, tmp_path, "one_class", target="y")]
+    paths += [build(one_record, tmp_path, "one_record", counts="dcount", target="y")]
     paths += [build(write_csv(tmp_path / "many.csv", many), tmp_path, "many", algorithm="cart")]
     paths += [build("weather", tmp_path, f"levels{levels}", levels=levels, prune="pessimistic") for levels in (0, 1)]
     paths += [build("rent", tmp_path, "binned", algorithm="j48", bins="Rent=2 quantiles", test=0.25, ignore="District")]

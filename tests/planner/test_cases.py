@@ -91,13 +91,14 @@ def test_missing_is_a_branch():
 
 def test_gain_against_ratio():
     assert case("gain_vs_ratio")["attribute"] == "Zone"
-    tree = case("gain_vs_ratio", algorithm="c45")
+    tree = case("gain_vs_ratio", criterion="gain-ratio")
     assert tree["attribute"] == "Card"
     assert scores(tree, "gain_ratio") == approx({"Zone": 0.5, "Card": 0.574995})
 
 
 def test_wekas_average_gain_filter(built):
-    tree = case("avg_gain_filter", algorithm="c45")
+    assert case("avg_gain_filter", algorithm="c45")["attribute"] == "B"
+    tree = case("avg_gain_filter", criterion="gain-ratio")
     assert tree["attribute"] == "A"
     assert scores(tree, "gain_ratio") == approx({"A": 0.544032, "B": 0.529462}, abs=1e-6)
     weka = built("avg_gain_filter", algorithm="j48")

@@ -54,23 +54,33 @@ def as_weka(node, outcome, depth=0):
 
 def j48(path, **options):
     tree = root(path, algorithm="j48", **options)
-    return list(as_weka(tree, lambda n: (n["prediction"], n["records"], n["records"] - n["counts"][n["prediction"]])))
+
+    def outcome(node):
+        """Weka prints two decimals."""
+        records, errors = node["records"], node["records"] - node["counts"][node["prediction"]]
+        return node["prediction"], approx(records, abs=0.0051), approx(errors, abs=0.0051)
+
+    return list(as_weka(tree, outcome))
 
 
-def write_arff(path, table):
+def write_arff(path, table, weights=None):
     header, *records = table
     kinds = [
-        "numeric" if isinstance(column[0], float) else "{" + ",".join(sorted({*column, "unused"})) + "}"
+        "numeric" if float in map(type, column) else "{" + ",".join(sorted({*column, "unused"} - {""})) + "}"
         for column in zip(*records)
     ]
     lines = ["@relation r", *(f"@attribute {name} {kind}" for name, kind in zip(header, kinds)), "@data"]
-    path.write_text("\n".join(lines + [",".join(map(str, record)) for record in records]))
+    for number, record in enumerate(records):
+        weight = f",{{{weights[number]}}}" if weights else ""
+        lines.append(",".join("?" if value == "" else str(value) for value in record) + weight)
+    path.write_text("\n".join(lines))
     return path
 
 
 @pytest.mark.parametrize(
     "name",
-    ["iris", "diabetes", "glass", "ionosphere", "credit-g", "contact-lenses", "weather.numeric", "weather.nominal"],
+    ["iris", "diabetes", "glass", "ionosphere", "credit-g", "contact-lenses", "weather.numeric", "weather.nominal"]
+    + ["vote", "soybean", "labor", "breast-cancer"],
 )
 def test_j48_on_public_data(name):
     path = EXAMPLES / f"{name}.arff"
@@ -86,6 +96,17 @@ def test_j48_on_random_tables(seed, tmp_path):
     )
     path = write_arff(tmp_path / "table.arff", table)
     theirs, ours = [((), {}), ((), {}), (("-U",), {"prune": "none"}), (("-M", "5"), {"min_leaf": 5})][seed % 4]
+    assert j48(path, **ours) == weka("J48", path, *theirs)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_j48_with_missing_values_and_weights(seed, tmp_path):
+    rng = random.Random(seed)
+    shape = rng.choice([40, 150, 500]), rng.randint(1, 3), rng.randint(0, 2), rng.randint(2, 3)
+    table = random_rows(seed, *shape, missing=rng.choice([0.05, 0.2]), awkward=False)
+    weights = [rng.choice([0.5, 1, 1, 3]) for _ in table] if seed % 3 == 0 else None
+    path = write_arff(tmp_path / "table.arff", table, weights)
+    theirs, ours = [((), {}), (("-U",), {"prune": "none"})][seed % 2]
     assert j48(path, **ours) == weka("J48", path, *theirs)
 
 

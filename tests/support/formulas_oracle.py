@@ -14,7 +14,7 @@ with warnings.catch_warnings(action="ignore"):
     from formulas.functions import wrap_func
     from schedula import EMPTY
 
-_SUMMARIES = {"DCOUNT": len, "DAVERAGE": statistics.fmean, "DVARP": statistics.pvariance}
+_SUMMARIES = {"DCOUNT": len, "DSUM": sum, "DAVERAGE": statistics.fmean, "DVARP": statistics.pvariance}
 _OPERATORS = {
     "<=": operator.le,
     ">=": operator.ge,
@@ -60,7 +60,7 @@ def _database_function(summarise):
                 records = [record for record in records if meets(record[column])]
         values = [record[columns[field.casefold()]] for record in records]
         numbers = [value for value in values if isinstance(value, int | float)]
-        return summarise(numbers) if numbers or summarise is len else formulas.XlError("#DIV/0!")
+        return summarise(numbers) if numbers or summarise in (len, sum) else formulas.XlError("#DIV/0!")
 
     return function
 

@@ -26,6 +26,7 @@ class Habits:
     base: float = 2  # of the logarithm
     weighs: bool = True
     guard: str | None = "if"  # against zero: "if", "blank" for IFERROR(…,""), or None
+    ignores_average: bool = False
     picks_worst: bool = False
     root_rank: int = 0  # 1 to take the runner-up on Level 1
     decimals: int | None = None
@@ -110,6 +111,7 @@ class Student:
     """`copied` is a classmate's tree, whose choices then stand in place of the student's own."""
 
     def __init__(self, task, records, habits=None, copied=None):
+        self.shares = {}
         self.task, self.records, self.habits = task, records, habits or Habits()
         self.criterion = task.options["criterion"]
         self.cells, self.doctored = {}, []
@@ -207,6 +209,16 @@ class Student:
         if self.criterion == "error":
             errors = f"{cells['records']}-MAX({','.join(cells['sources'])})"
             return size, self.put(cells["impurity"], errors, size - max(counts))
+        if self.criterion == "goodness":
+            shares = [
+                self.put(term, f"IF({source}=0,0,{source}/{cells['records']})", count / size if count else 0.0)
+                for term, source, count in zip(cells["terms"], cells["sources"], counts)
+            ]
+            self.shares[cells["records"], self.level] = shares
+            largest = f"MAX({cells['terms'][0]}:{cells['terms'][-1]})"
+            return size, self.put(
+                cells["impurity"], f"IF({cells['records']}=0,0,1-{largest})", 1.0 - max(shares) if size else 0.0
+            )
         terms = [
             self.put(term, *self.term(source, cells["records"], count, size, self.criterion == "gini"))
             for term, source, count in zip(cells["terms"], cells["sources"], counts)
@@ -271,7 +283,19 @@ class Student:
             info = self.put(cells["split_info"], f"SUM({','.join(addresses)})", sum(terms) * 1.0)
             ratio = f"IF({cells['split_info']}=0,0,{cells['gain']}/{cells['split_info']})"
             decider = self.put(cells["gain_ratio"], ratio, gain / info if info else 0.0)
+        if self.criterion == "goodness":
+            gain = decider = self.goodness(cells, rows, sizes)
         return (gain, decider) if decider == decider else self.true_scores(groups)
+
+    def goodness(self, cells, rows, sizes):
+        left, right = rows
+        both = f"({left['records']}+{right['records']})"
+        formula = f"2*{left['records']}/{both}*{right['records']}/{both}"
+        balance = self.put(cells["balance"], formula, 2 * sizes[0] * sizes[1] / (sum(sizes) or math.nan) ** 2)
+        gaps = "+".join(f"ABS({one}-{other})" for one, other in zip(left["terms"], right["terms"]))
+        shares = zip(*(self.shares[row["records"], self.level] for row in rows))
+        contrast = self.put(cells["contrast"], gaps, sum(abs(one - other) for one, other in shares))
+        return self.put(cells["goodness"], f"{cells['balance']}*{cells['contrast']}", balance * contrast)
 
     def before_cells(self, part):
         return next(block["before"] for block in self.task.form["blocks"] if any(one is part for one in block["parts"]))
@@ -305,6 +329,10 @@ class Student:
                 self.put(boxes[attribute], "", self.task.name(finalists[-1]))
         for _ in range(self.habits.root_rank if self.level == 1 else 0):
             finalists.remove(max(finalists, key=lambda question: round(scores[question][1], 12)))
+        if self.task.options["algorithm"] == "c45" and finalists and not self.habits.ignores_average:
+            average = statistics.fmean(scores[question][0] for question in finalists)
+            if not self.habits.picks_worst:
+                finalists = [question for question in finalists if scores[question][0] >= average - 1e-9] or finalists
         question = copied.question if copied else pick(finalists, key=lambda question: round(scores[question][1], 12))
         self.put(block["choice"], "", self.task.name(question))
         return question

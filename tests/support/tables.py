@@ -19,7 +19,7 @@ AWKWARD = [
     ["TRUE", "false", "maybe", "WAHR"],
     ["10-14", "1-2", "3/4", "12:30", "2020-01-05"],
     ["A*", "A?", "AB", "~", "*", "A~*"],
-    ["=1+1", "+x", "-y", "@z", "#N/A", "#DIV/0!"],
+    ["=1+1", "+x", "-y", "@z", "#N/B", "⚠ 1"],
     ["青绿", "乌黑", "Größe", "да", "نعم", "🙂"],
     ["007", "7", "1e3", "x", "50%", "0.5"],
     ["AA", "Aa", "aa"],
@@ -42,7 +42,7 @@ HEADINGS = [
     "Level 1'!A1",
     "#N/A",
     "TRUE",
-    "x<y&z",
+    "⚠x<y&z",
 ]
 
 
@@ -104,7 +104,7 @@ def random_case(seed, folder):
     labels = [name for name in attributes if name not in numbers]
     categorical = [*labels, rows[0][-1]] if classes else labels
     options = {"algorithm": algorithm, "counts": rng.choice(["countifs", "dcount"]), "header": True}
-    options |= {"use": list(attributes), "categorical": categorical, "seed": seed}
+    options |= {"target": rows[0][-1], "use": list(attributes), "categorical": categorical, "seed": seed}
     maybe = {
         "max_depth": [1, 2, 3],
         "min_split": [5],
@@ -134,3 +134,51 @@ def random_case(seed, folder):
         name: rng.choice(values) for name, values in maybe.items() if rng.random() < (0.4 if name in often else 0.13)
     }
     return write_csv(Path(folder, f"case{seed}.csv"), rows), options
+
+
+WHOLE = (1, 1, 2, 3, 7)
+
+
+def with_weights(rows, seed, weights=WHOLE):
+    rng = random.Random(f"weights {seed}")
+    return [["Weight", *rows[0]], *([rng.choice(weights), *row] for row in rows[1:])]
+
+
+def textbook_case(seed, folder):
+    """Like `random_case`, for what particular books and tools do: weights, shared records, more ways to prune."""
+    rng = random.Random(f"textbook {seed}")
+    algorithm = rng.choice(["id3", "c45", "j48", "j48", "cart", "cart", "rpart"])
+    two_way = algorithm in ("cart", "rpart")
+    classes = rng.choice([0, 2, 3] if two_way else [2, 2, 3])
+    labelled = rng.randint(0, 2)
+    numeric = rng.randint(0 if labelled else 1, 2)
+    missing = rng.choice([0, 0.1] if two_way else [0, 0.1, 0.25])
+    rows = random_rows(seed, rng.choice([14, 24, 45, 60]), labelled, numeric, classes, missing, awkward=seed % 3 == 0)
+    attributes = {name: values for name, *values in list(zip(*rows))[:-1]}
+    numbers = [name for name, values in attributes.items() if any(isinstance(value, float) for value in values)]
+    labels = [name for name in attributes if name not in numbers]
+    options = {"algorithm": algorithm, "counts": rng.choice(["countifs", "dcount"]), "header": True, "seed": seed}
+    options |= {"use": list(attributes), "categorical": [*labels, rows[0][-1]] if classes else labels}
+    options["target"] = rows[0][-1]
+    weights = rng.choice([WHOLE, (0.25, 0.5, 1, 1.7, 4)])
+    if rng.random() < 0.55:
+        rows = with_weights(rows, seed, weights)
+        options["weight"] = "Weight"
+    if algorithm == "id3":
+        options["missing"] = "share"
+    if algorithm == "rpart":
+        options |= {"min_split": rng.choice([4, 8]), "cp": rng.choice([0.001, 0.01, 0.05])}
+    if algorithm == "cart" and classes and rng.random() < 0.4:
+        options["criterion"] = "goodness"
+    pruning = rng.choice([{}, {}, {"leaves": 3}, *({"prune": way} for way in ("cv", "early", "validation", "cost"))])
+    maybe = {"test": [0.3], "folds": [3], "levels": [1, 2], "max_depth": [2, 3], "min_leaf": [2]}
+    if classes:
+        maybe |= {"simplify": ["within", "whole"], "min_purity": [0.8]}
+    if algorithm in ("id3", "c45", "cart"):
+        maybe["thresholds"] = ["mean", "median", "mode"]
+    if numbers:
+        known = sorted(value for value in attributes[numbers[0]] if value != "")
+        maybe["split"] = [{"1": f"{numbers[0]}<={known[len(known) // 3]!r}"}]
+        maybe["bins"] = [{numbers[-1]: "25%,75%" if weights is WHOLE else "3 widths"}] if len(numbers) > 1 else [None]
+    options |= pruning | {name: rng.choice(values) for name, values in maybe.items() if rng.random() < 0.2}
+    return write_csv(Path(folder, f"textbook{seed}.csv"), rows), options

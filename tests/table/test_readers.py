@@ -109,7 +109,7 @@ def test_a_file_in_memory_reads_as_its_path_does(in_memory, kind, tmp_path):
     expected, expected_notices = load_table(path, options)
     table, notices = load_table(in_memory(content), options)
     assert notices == expected_notices
-    for records in (table, load_like(in_memory(content), expected, options, labelled=True)[0]):
+    for records in (table, load_like(in_memory(content), expected, options, labelled=True)[0].compact()):
         assert [(column.name, column.labels, list(column.data)) for column in records.columns] == [
             (column.name, column.labels, list(column.data)) for column in expected.columns
         ]
@@ -120,4 +120,4 @@ def test_only_the_training_table_reports_its_header_row():
     options, path = resolve(), TEMPLATES / "loan.csv"
     table, notices = load_table(path, options)
     assert "Row 1 names the columns." in notices
-    assert load_like(path, table, options, labelled=True)[2] == []
+    assert load_like(path, table, options, labelled=True)[2] == ["loan.csv: Read A1:E11."]

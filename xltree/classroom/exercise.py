@@ -67,7 +67,7 @@ class Position:
 
     @cached_property
     def tally(self) -> Tally:
-        return tally_of(self.problem.table.target, self.rows)
+        return tally_of(self.problem.table, self.rows)
 
     @property
     def evidence(self) -> Tally:

@@ -21,6 +21,10 @@ def _from_format_1(data: dict[str, Any]) -> None:
         if student["id"]
     ]
     data |= {"roster": {"system": None, "members": members, "items": []}, "code": "", "spares": []}
+    data["weight"] = None
+    # c45 then took the plain highest gain ratio, as id3 does with that criterion.
+    if data["options"]["algorithm"] == "c45":
+        data["options"]["algorithm"] = "id3"
     for question in data["questions"]:
         question["has_box"] = question.pop("numeric")
         question["threshold"] = 0.0 if question["has_box"] else None

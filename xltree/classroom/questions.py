@@ -75,7 +75,10 @@ def answers_table(table: Table, questions: Sequence[Question]) -> Table:
         else:
             columns.append(Column(str(position), split.route(values).astype(np.intp), ("",) * split.branches))
     target = Column("", table.target.data, table.target.labels)
-    return Table((*columns, target), target.name, tuple(column.name for column in columns))
+    names = tuple(column.name for column in columns)
+    if table.weights is None:
+        return Table((*columns, target), target.name, names)
+    return Table((*columns, Column("weight", table.weights), target), target.name, names, "weight")
 
 
 def _cut(column: Column, position: int, threshold: float) -> Split:

@@ -94,6 +94,7 @@ def _read_files(given: Any) -> tuple[str, bytes, bytes]:
 def _task(assignment: Assignment) -> dict[str, Any]:
     test = assignment.test
     return {
+        "weight": assignment.table.weight_name,
         "columns": [{"name": column.name, "labels": column.labels} for column in assignment.table.columns],
         "table": _cells(assignment.table),
         "test": _cells(test) if test else None,
@@ -130,13 +131,20 @@ def _assignment(data: dict[str, Any]) -> Assignment:
     labels = [column["labels"] for column in data["columns"]]
     smallest, largest = data["sizes"]
 
+    def table(cells: list[list[float | None]], all_labels: list[list[str]] = labels) -> Table:
+        columns = tuple(
+            Column(name, np.array(values, np.intp if of_column else float), tuple(of_column))
+            for name, of_column, values in zip(names, all_labels, cells, strict=True)
+        )
+        return Table(columns, names[-1], tuple(name for name in names[:-1] if name != data["weight"]), data["weight"])
+
     def students(listed: list[dict[str, Any]]) -> list[Student]:
-        return [replace(Student(**student), table=_table(names, labels, student["table"])) for student in listed]
+        return [replace(Student(**student), table=table(student["table"])) for student in listed]
 
     return Assignment(
         title=data["title"],
-        table=_table(names, labels, data["table"]),
-        test=_table(names, data["test_labels"], data["test"]) if data["test"] else None,
+        table=table(data["table"]),
+        test=table(data["test"], data["test_labels"]) if data["test"] else None,
         options=Options(**parse_settings(data["options"])),
         questions=[_question(question) for question in data["questions"]],
         points={Step(step): points for step, points in data["points"].items()},
@@ -157,14 +165,6 @@ def _roster(data: dict[str, Any]) -> Roster:
         members=[Member(**member) for member in data["members"]],
         items=[Item(**item) for item in data["items"]],
     )
-
-
-def _table(names: list[str], all_labels: list[list[str]], cells: list[list[float | None]]) -> Table:
-    columns = tuple(
-        Column(name, np.array(values, np.intp if labels else float), tuple(labels))
-        for name, labels, values in zip(names, all_labels, cells, strict=True)
-    )
-    return Table(columns, names[-1], tuple(names[:-1]))
 
 
 def _question(data: dict[str, Any]) -> Question:

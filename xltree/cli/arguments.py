@@ -132,11 +132,23 @@ def parse(arguments: Sequence[str]) -> tuple[commands.Action, argparse.Namespace
     add_arguments, action, about = _COMMANDS[name]
     command = _Command(_Parser(prog=f"xltree {name}", description=about, allow_abbrev=False))
     add_arguments(command)
+    rest = _with_marks_joined(rest, command.flags)
     for argument in rest:
         typed = argument.partition("=")[0]
         if typed.startswith("--") and typed not in (*command.flags, "--"):
             raise InputError(f"`xltree {name}` has no option {typed}. {suggest(typed, command.flags)}")
     return action, command.parser.parse_args(rest)
+
+
+def _with_marks_joined(arguments: Sequence[str], flags: Sequence[str]) -> list[str]:
+    """argparse would take the marks in `--missing-marks -,unknown` for an option."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and joined[-1] == OPTIONS["missing_marks"].flag and argument not in flags:
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _answer_without_command(arguments: Sequence[str]) -> NoReturn:

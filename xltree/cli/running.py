@@ -29,6 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except XltreeError as error:
         print(f"xltree: {error}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("xltree: This computer ran out of memory. Use fewer records or columns, or --max-depth.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         print("xltree: Stopped. No partial file was left.", file=sys.stderr)
         return 130

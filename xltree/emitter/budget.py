@@ -12,7 +12,6 @@ from xltree.option_values import AUTO
 from xltree.planner.conditions import Path
 from xltree.planner.explain import most_shown
 from xltree.planner.problem import Problem
-from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS
 from xltree.planner.tree import Place, Tree
 from xltree.table.model import Column, Table
 
@@ -44,6 +43,16 @@ PLEASANT = Cost(1.5e8, 70_000, 200)
 HARD_LIMIT = Cost(1.2e10, 1_000_000, 5_000)
 
 
+# Rules, Predict and Evaluation have rows for every node. This many cells of them take about 600 MB to write.
+_MOST_NODE_CELLS = 1_500_000
+
+
+def most_nodes_listed(problem: Problem, tree: Tree, levels: int) -> int:
+    """Never fewer than the Level sheets have."""
+    cells_a_node = 14 + 3.5 * max(2, len(problem.table.target.labels)) + (4 if problem.shares_missing else 0)
+    return max(int(_MOST_NODE_CELLS / cells_a_node), sum(place.depth <= levels for place in tree.places))
+
+
 def levels_needed(tree: Tree) -> int:
     return max((place.depth + 1 for place in tree.places if place.node.searched), default=1)
 
@@ -73,22 +82,27 @@ def _level_costs(problem: Problem, tree: Tree) -> Iterator[Cost]:
         for place in places:
             for column in compress(problem.table.attributes, place.node.candidates):
                 total += _attribute_cost(problem, place, column)
+            if place.parent and any(problem.has_unknown):
+                total += Cost(cells=len(problem.table) / 2, helpers=1)  # its column of weights
         yield total
 
 
 def _attribute_cost(problem: Problem, place: Place, column: Column) -> Cost:
     records, statistic = len(problem.table) + SPARE_ROWS, problem.options.thresholds.statistic
     path_conditions = _path_conditions(problem.table, place.path)
-    trials = min(most_shown(problem), place.node.tally.records - 1)
+    trials = min(most_shown(problem), math.ceil(place.node.tally.records) - 1)
     rows, conditions, helpers = len(column.labels), path_conditions + 1, Cost()
     if column.numeric and statistic:
         rows, columns = 3, _HELPER_COLUMNS[statistic]
-        repeats = records * place.node.tally.records * conditions if statistic is Statistic.MODE else 0
+        is_weighted_median = statistic is Statistic.MEDIAN and (problem.table.weight_name or problem.is_fractional)
+        counts_each_row = statistic is Statistic.MODE or is_weighted_median
+        repeats = records * min(records, place.node.tally.records) * conditions if counts_each_row else 0
         helpers = Cost(repeats, columns * records / 2, columns)
     elif column.numeric:
-        rows = 2 * trials
+        rows = (4 if problem.shares_missing and column.missing.any() else 2) * trials
     elif problem.algorithm.two_way:
-        subsets = 2 ** (min(len(column.labels), MOST_LABELS_FOR_ALL_SUBSETS) - 1) - 1
+        labels = len(column.labels)
+        subsets = max(labels - 1, 2 ** (min(labels, problem.most_labels_for_all_subsets) - 1) - 1)
         rows, conditions = 2 * min(trials, subsets), path_conditions + max(1, len(column.labels) - 2)
     if conditions > _MOST_CONDITIONS:
         return Cost(math.inf)

@@ -11,6 +11,7 @@ from xltree.planner import criteria as planner
 from xltree.planner.criteria import CLEAN_BRANCH_WEIGHT, Criterion, Score
 from xltree.words import listing
 from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.formulas import added
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,13 +19,22 @@ class SplitCells:
     """What a score's formula is made from. `split[GAIN]` is the cell of an earlier score."""
 
     impurity: ImpurityColumns
-    branches: list[GroupCells]
+    rows: list[GroupCells]  # the branches, and last the missing values if those are shared
+    known: GroupCells | None  # in that case, the branches together
     node: GroupCells | None  # None for the first score, which may stand above the node's own row
     may_be_empty: bool  # whether an edit can leave the node with no records
     cells: dict[Score, Cell] = field(default_factory=dict)
 
     def __getitem__(self, score: Score) -> Cell:
         return self.cells[score]
+
+    @property
+    def branches(self) -> list[GroupCells]:
+        return self.rows[:-1] if self.known else self.rows
+
+    @property
+    def all_records(self) -> Area:
+        return across([row.records for row in self.rows])
 
     @property
     def records(self) -> Area:
@@ -35,7 +45,7 @@ class SplitCells:
         return across([branch.impurity for branch in self.branches])
 
     def down_branches(self, score: Score) -> Area:
-        return across([branch.scores[score] for branch in self.branches])
+        return across([row.scores[score] for row in self.rows])
 
 
 @dataclass(frozen=True)
@@ -94,12 +104,15 @@ def entropy_term(part: object, whole: object) -> str:
 def _weighted(split: SplitCells) -> str:
     records = f"SUM({split.records})"
     formula = f"{split.impurity.total_mass(split.records, split.impurities)}/{records}"
-    return f"IF({records}=0,0,{formula})" if split.may_be_empty else formula
+    return f"IF({records}=0,0,{formula})" if split.may_be_empty or split.known else formula
 
 
 def _gain(split: SplitCells) -> str:
     assert split.node
-    return f"MAX(0,{split.impurity.of_node(split.node)}-{split[planner.IMPURITY]})"
+    gain = f"MAX(0,{split.impurity.of_node(split.known or split.node)}-{split[planner.IMPURITY]})"
+    if not split.known:
+        return gain
+    return f"IF({split.known.records}=0,0,{split.known.records}/{split.node.records:$}*{gain})"
 
 
 def _ratio(split: SplitCells) -> str:
@@ -164,7 +177,7 @@ GAIN_RATIO = CriterionFormulas(
     branch_columns={
         planner.BRANCH_TERM: BranchColumn(
             "−p log₂p: branch",
-            lambda split, branch: entropy_term(branch.records, f"SUM({split.records:$})"),
+            lambda split, branch: entropy_term(branch.records, f"SUM({split.all_records:$})"),
             slips.LOG_SLIPS,
         )
     },
@@ -248,4 +261,43 @@ VARIANCE = CriterionFormulas(
     },
 )
 
-FORMULAS = {formulas.criterion: formulas for formulas in (ENTROPY, GAIN_RATIO, GINI, ERROR, VARIANCE)}
+
+def _balance(split: SplitCells) -> str:
+    left, right, *_ = (branch.records for branch in split.branches)
+    return f"IF({left}*{right}=0,0,2*{left}*{right}/SUM({split.records})^2)"
+
+
+def _contrast(split: SplitCells) -> str:
+    left, right, *_ = split.branches
+    return added(f"ABS({one}-{other})" for one, other in zip(left.terms, right.terms))
+
+
+GOODNESS = CriterionFormulas(
+    planner.GOODNESS,
+    title="goodness",
+    best="the highest goodness",
+    impurity=ByTerms(
+        heading="Error rate",
+        task="Work out each class's share p. The error rate is 1 minus the largest, and 0 for an empty row.",
+        slips=[],
+        term_heading="p",
+        term=lambda count, records: f"IF({count}=0,0,{count}/{records})",
+        of_terms=lambda terms: f"MAX({terms})",
+        from_one=True,
+        term_slips=[slips.SHARE_OF_NODE],
+    ),
+    columns={
+        planner.IMPURITY: WEIGHTED,
+        planner.GAIN: GAIN,
+        planner.BALANCE: ScoreColumn("2·PL·PR", _balance, task="PL and PR are the branches' shares of the records."),
+        planner.CONTRAST: ScoreColumn("Q", _contrast, task="Q adds up, over the classes, the gap between the two p."),
+        planner.PHI: ScoreColumn(
+            "Goodness",
+            lambda split: f"{split[planner.BALANCE]}*{split[planner.CONTRAST]}",
+            "score",
+            "The goodness is 2·PL·PR times Q.",
+        ),
+    },
+)
+
+FORMULAS = {formulas.criterion: formulas for formulas in (ENTROPY, GAIN_RATIO, GINI, ERROR, VARIANCE, GOODNESS)}

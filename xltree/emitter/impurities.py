@@ -5,8 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from xltree.emitter.slips import Slip
+from xltree.emitter.styles import in_text
 from xltree.emitter.target import GroupCells
 from xltree.planner.explanation import Group
+from xltree.table.model import COUNT_DECIMALS
+from xltree.words import amount
 from xltree.xlsx.cells import Area, Cell, across, first_largest
 from xltree.xlsx.formulas import Expression, Formula, Value, listed, sentence
 from xltree.xlsx.sheet import Line
@@ -83,12 +86,18 @@ class ByErrors(ByTerms):
         tally, counts = group.tally, across(sources)
         records = _add_records(line, sources, group)
         rule = line.add(None, "right")
-        errors = line.add(Formula(f"{records}-MAX({counts})", tally.errors), "count")
+        others = f"{records}-MAX({counts})"
+        if not isinstance(tally.records, int):
+            others = f"ROUND({others},{COUNT_DECIMALS})"
+        errors = line.add(Formula(others, tally.errors), "count")
         template = "{label} → {majority}, {errors}/{records}" if label else "→ {majority}, {errors}/{records}"
         majority = Expression(first_largest(across(heads), counts))
-        formula = sentence(template, label=label, majority=majority, errors=errors, records=records)
+        formula = sentence(template, label=label, majority=majority, errors=in_text(errors), records=in_text(records))
         shown = template.format(
-            label=label, majority=heads[tally.majority].value, errors=tally.errors, records=tally.records
+            label=label,
+            majority=heads[tally.majority].value,
+            errors=amount(tally.errors),
+            records=amount(tally.records),
         )
         rule.set(Formula(f'IF({records}=0,"",{formula})', shown if tally.records else ""))
         return GroupCells(sources, records, errors, across(heads), rule=rule)
@@ -100,7 +109,7 @@ class ByErrors(ByTerms):
         return f"{group.impurity}"
 
     def of_node(self, node: GroupCells) -> str:
-        return f"{node.impurity:$}/MAX(1,{node.records:$})"
+        return f"IF({node.records:$}=0,0,{node.impurity:$}/{node.records:$})"
 
     def in_one_cell(self, counts: Sequence[object], records: object) -> str:
         return f"IF({records}=0,0,1-MAX({listed(counts)})/{records})"

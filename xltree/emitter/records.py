@@ -10,7 +10,7 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.emitter.labels import MISSING_TEXT, Legend, stored_cells
 from xltree.planner.conditions import Condition, Path
-from xltree.table.model import Column, Table
+from xltree.table.model import COUNT_DECIMALS, Column, Table
 from xltree.table.spelling import distinct_names
 from xltree.words import shorten
 from xltree.xlsx.cells import Area, Strip
@@ -32,6 +32,7 @@ class Test(NamedTuple):
     op: str
     value: Value
     operand: str = ""
+    weighs: bool = False  # whether its column holds the weights to add up, in place of the table's own
 
     @property
     def criterion(self) -> str:
@@ -107,13 +108,23 @@ class Records:
     def target(self) -> Strip:
         return self.prepared[self.table.target_name]
 
+    @property
+    def weight(self) -> Strip | None:
+        return self.raw[self.table.weight_name] if self.table.weight_name else None
+
+    @property
+    def total(self) -> str:
+        """A formula for the number of records."""
+        return f"SUM({self.weight})" if self.weight else f"COUNTA({self.target})"
+
     def add(self, name: str, values: Sequence[Value | None], codes: Array, style: str = "", formula: str = "") -> Strip:
         """Spare rows stay empty."""
         earlier = [str(strip.head.value) for strip in self.sheet.strips]
         heading = distinct_names([*earlier, name])[-1]
         head = self.header.add(heading, "heading centre" if formula else "column-heading")
         if len(codes) < len(self.table) + self.spare:
-            codes = np.append(codes, np.full(self.spare, len(values)))
+            # The narrowest type, since a large table has a copy of every column here.
+            codes = np.append(codes, np.full(self.spare, len(values))).astype(np.min_scalar_type(len(values)))
             values = [*values, "" if formula and self.numbered else None]
         strip = Strip(head, values, codes, style or "centre", formula)
         self.sheet.strips.append(strip)
@@ -162,6 +173,10 @@ class Records:
         """For a numeric target. Every count tests the target, since `<>` alone would match empty rows."""
         return Test(self.target, ">", -FAR)
 
+    def is_known(self, name: str) -> Test:
+        strip = self.prepared[name]
+        return Test(strip, "<>", MISSING_TEXT) if name in self.legends else Test(strip, ">", -FAR)
+
     def is_class(self, label: str, operand: str = "") -> Test:
         return Test(self.target, "=", self.legends[self.table.target_name][label], operand)
 
@@ -185,17 +200,37 @@ class Records:
             if math.isfinite(bound)
         ]
 
+    def weight_in(self, tests: Sequence[Test]) -> Strip | None:
+        return next((test.strip for test in tests if test.weighs), self.weight)
+
+    def rounded(self, total: str, tests: Sequence[Test]) -> str:
+        """A sum of weights, rounded if they need not be whole."""
+        is_whole = self.table.has_whole_weights and not any(test.weighs for test in tests)
+        return total if is_whole else f"ROUND({total},{COUNT_DECIMALS})"
+
     def count(self, tests: Sequence[Test]) -> str:
-        return f"COUNTIFS({arguments(tests)})"
+        weight, others = self.weight_in(tests), [test for test in tests if not test.weighs]
+        if not weight:
+            return f"COUNTIFS({arguments(tests)})" if tests else self.total
+        return self.rounded(f"SUMIFS({weight},{arguments(others)})" if others else f"SUM({weight})", tests)
 
     def mean(self, strip: Strip, tests: Sequence[Test]) -> str:
+        if weight := self.weight_in(tests):
+            meets = _all_met([test for test in tests if not test.weighs])
+            total = f"SUMPRODUCT({meets}1,{weight},{strip})" if meets else f"SUMPRODUCT({weight},{strip})"
+            return f"{total}/{self.count([*tests, Test(strip, '>', -FAR)])}"
         return f"AVERAGEIFS({strip},{arguments(tests)})" if tests else f"AVERAGE({strip})"
 
     def squared_gaps(self, tests: Sequence[Test], centre: str) -> str:
         """The target's squared distances from `centre`, summed. Subtracting first keeps large values accurate."""
-        comparisons = [comparison for test in tests for comparison in test.comparisons(f"{test.strip}")]
-        factors = "".join(f"({factor})*" for factor in dict.fromkeys([f'{self.target}<>""', *comparisons]))
+        factors = _all_met(tests, f'{self.target}<>""') + (f"{self.weight}*" if self.weight else "")
         return f"SUMPRODUCT({factors}({self.target}-{centre})^2)"
+
+
+def _all_met(tests: Sequence[Test], *more: str) -> str:
+    """Factors for SUMPRODUCT, each with a * after it."""
+    comparisons = [comparison for test in tests for comparison in test.comparisons(f"{test.strip}")]
+    return "".join(f"({factor})*" for factor in dict.fromkeys([*more, *comparisons]))
 
 
 def _is_counted(table: Table, column: Column) -> bool:
@@ -203,7 +238,7 @@ def _is_counted(table: Table, column: Column) -> bool:
 
 
 def _is_numbering(table: Table, column: Column) -> bool:
-    if _is_counted(table, column) or not column.numeric or column.missing.any():
+    if _is_counted(table, column) or column.name == table.weight_name or not column.numeric or column.missing.any():
         return False
     ids = column.data
     return bool(np.all((ids >= 1) & (ids < 1e7) & (ids % 1 == 0)) and len(np.unique(ids)) == len(ids))

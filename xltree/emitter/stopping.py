@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from xltree.emitter.target import GroupCells, Target
+from xltree.planner.algorithms import SLIVER
 from xltree.planner.criteria import TIE
 from xltree.planner.problem import Problem
 from xltree.planner.tree import Stop
@@ -42,8 +43,8 @@ def limits(problem: Problem) -> dict[str, object]:
     options = problem.options
     return {
         "max_depth": options.max_depth,
-        "min_split": problem.min_split,
-        "min_leaf": options.min_leaf,
+        "min_split": number(problem.min_split),
+        "min_leaf": number(problem.min_leaf),
         "percent": number(round(100 * options.min_purity, 6)),
         "min_gain": number(options.min_gain),
     }
@@ -57,13 +58,13 @@ def _pure(problem: Problem) -> str:
 
 def _no_split(problem: Problem) -> tuple[str, str]:
     """Said of a leaf, and under a table of attributes."""
-    if problem.algorithm.average_gain:
+    if problem.algorithm.needs_gain:
         return (
             "{branch}: mixed, but no attribute gives a valid split with some gain, so it is a leaf that predicts "
             "{outcome}.",
             "No attribute gives a valid split with some gain.",
         )
-    if problem.options.min_leaf > 1:
+    if problem.limits_branches:
         return (
             "{branch}: mixed, but no attribute can divide these records with {min_leaf} or more in each branch, so it "
             "is a leaf that predicts {outcome}.",
@@ -116,7 +117,7 @@ STOPS = {
         as_rule="It has fewer than {min_split} records.",
         clause="it is below the minimum size",
         condition=lambda node: f"{node.records}<{node.min_split}",
-        in_force=lambda problem: problem.min_split > 2,
+        in_force=lambda problem: problem.min_split > 2 or any(problem.has_unknown),
         watched=True,
     ),
     Stop.MIN_PURITY: StopFormulas(
@@ -127,6 +128,12 @@ STOPS = {
         condition=lambda node: f"MAX({node.counts})>=({node.min_purity}-{literal(TIE)})*{node.records}",
         in_force=lambda problem: problem.options.min_purity < 1,
         watched=True,
+    ),
+    Stop.FEW_ERRORS: StopFormulas(
+        on_level=lambda problem: (
+            "{branch}: mixed, but with too few errors for any split to be worth cp, so it is a leaf that predicts "
+            "{outcome}."
+        ),
     ),
     Stop.NO_SPLIT: StopFormulas(
         on_level=lambda problem: _no_split(problem)[0],
@@ -144,10 +151,25 @@ STOPS = {
 }
 
 
+def at_least(problem: Problem, records: float) -> str:
+    """A least number of records, which a sum of fractions may miss by rounding."""
+    return literal(records - SLIVER if problem.is_fractional else records)
+
+
+def large_branches(problem: Problem, sizes: object) -> str:
+    """A formula for how many of the sizes reach --min-leaf."""
+    least = at_least(problem, problem.min_leaf)
+    return f'COUNTIF({sizes},">="&{least})' if problem.is_fractional else f'COUNTIF({sizes},">={least}")'
+
+
 def watched_stops(problem: Problem, target: Target, group: GroupCells) -> dict[Stop, str]:
     """The conditions under which a node is not split, as far as its own row shows them."""
     node = NodeFacts(
-        group.records, group.counts, target.is_pure(group), problem.min_split, literal(problem.options.min_purity)
+        group.records,
+        group.counts,
+        target.is_pure(group),
+        at_least(problem, problem.min_split),
+        literal(problem.options.min_purity),
     )
     return {
         stop: formulas.condition(node)

@@ -4,10 +4,13 @@ from xltree.emitter.criteria import FORMULAS
 from xltree.emitter.stopping import STOPS, limits, no_split_sentence
 from xltree.planner.explanation import Barred, Explanation, Search, Won
 from xltree.planner.problem import Problem
-from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS
 from xltree.planner.tree import Place, Stop
 from xltree.words import listing, shorten
 
+SHARING = (
+    "An attribute is scored on the records that have a value for it, and its gain is scaled by their share. The others "
+    "then go down every branch in proportion. Data shows each record's weight at each node."
+)
 CLASSES_TIE = "The classes tie, and a tie goes to the first class."
 
 _MOST_BARRED = 5
@@ -31,7 +34,7 @@ def why_it_won(problem: Problem, explanation: Explanation) -> str:
         Won.AS_FIRST_COLUMN: "{tied} tie with {best}. {winner} wins as the first column.",
         Won.BY_TIE_BREAK: formulas.tie_break,
     }
-    best = f"{formulas.best} among those that may compete" if problem.algorithm.average_gain else formulas.best
+    best = f"{formulas.best} among those that may compete" if problem.average_gain else formulas.best
     tied = listing(candidate.name for candidate in victory.tied)
     sentences = [templates[victory.how].format(winner=victory.winner.name, best=best, tied=tied)]
     for rival, reason in victory.barred[:_MOST_BARRED]:
@@ -62,10 +65,15 @@ def search_title(name: str, search: Search) -> str:
 
 
 def how_searched(problem: Problem, search: Search) -> str:
+    if search.is_forced:
+        return "--split gives this threshold."
+    if search.sorted_labels and problem.most_labels_for_all_subsets == 2:
+        return "The values were sorted, by their mean or their share of the first class, and cut in that order."
     if search.sorted_labels:
         return (
-            f"With more than {MOST_LABELS_FOR_ALL_SUBSETS} values there are too many subsets, so the values were "
-            "sorted (by their mean, or by their share of the largest class) and only cuts in that order were tried."
+            f"With more than {problem.most_labels_for_all_subsets} values there are too many subsets, so the values "
+            "were sorted (by their mean, or by their share of the largest class) and only cuts in that order were "
+            "tried."
         )
     if not search.shown[0].split.numeric:
         return "In a tie, the first wins."

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from xltree.choices import Pruning
 from xltree.emitter.book import Book
-from xltree.emitter.budget import levels_needed, levels_to_write
+from xltree.emitter.budget import levels_needed, levels_to_write, most_nodes_listed
 from xltree.emitter.labels import legends
 from xltree.emitter.records import SPARE_ROWS, Records
 from xltree.emitter.sheets.data import add_columns_for_counting, write_held_out
@@ -19,7 +18,9 @@ from xltree.emitter.sheets.summary.preparation import write_preparation
 from xltree.emitter.sheets.summary.profile import write_profile
 from xltree.emitter.sheets.summary.top import write_top
 from xltree.emitter.sheets.tree import write_tree
+from xltree.emitter.styles import show_fractions
 from xltree.planner.explain import explain
+from xltree.planner.tree import Tree
 from xltree.study import Study
 from xltree.words import plural
 from xltree.xlsx.sheet import Sheet
@@ -55,7 +56,8 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
     """
     model = study.model
     levels = levels_to_write(model.problem, model.grown)
-    notices = (*study.notices, *_size_notices(study, levels))
+    listed = model.tree.upper_part(most_nodes_listed(model.problem, model.tree, levels))
+    notices = (*study.notices, *_size_notices(study, levels, listed))
     sheets = _blank_sheets(study, levels)
     top = write_top(sheets.summary, study, sheets.after_summary, notices)
     book = _open_book(study, sheets.data, levels)
@@ -71,7 +73,7 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
         add_columns_for_counting(validation, model)
     if sheets.pruning:
         write_pruning(book, sheets.pruning, model, validation)
-    nodes = write_rules(book, sheets.rules, model.tree)
+    nodes = write_rules(book, sheets.rules, model.tree, listed)
     write_tree(book, sheets.tree, nodes)
     if sheets.simplify:
         write_simplify(book, sheets.simplify, study, nodes)
@@ -81,6 +83,9 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
 
     write_checks(book, sheets.summary, profile, nodes.root.group.records)
     top.finish()
+    if model.problem.is_fractional or study.options.weight or model.problem.shares_missing:
+        for sheet in sheets.after_summary:
+            show_fractions(sheet)
     return [sheets.summary, *sheets.after_summary], notices
 
 
@@ -89,7 +94,8 @@ def _open_book(study: Study, data_sheet: Sheet, levels: int) -> Book:
     tables = [table for table in (model.training, model.validation, study.test) if table]
     stored = legends(stage for table in tables for stage in model.recipe.stages(table))
     book = Book(model.problem, Records.write(data_sheet, model.training, stored, SPARE_ROWS), levels)
-    if levels < levels_needed(model.grown) or study.options.prune is Pruning.COST or study.options.folds:
+    is_computed = model.step is not None or study.options.cp is not None or study.options.folds
+    if levels < levels_needed(model.grown) or is_computed:
         book.watch_everything()
     return book
 
@@ -99,7 +105,7 @@ def _blank_sheets(study: Study, levels: int) -> _Sheets:
         return Sheet(name, about) if wanted else None
 
     options, validation = study.options, study.model.validation
-    is_pruned = options.prune is not Pruning.NONE or options.algorithm.collapses
+    is_pruned = options.prunes
     if is_pruned:
         about_tree = "The pruned tree, with live counts. Click a node's number to see its working."
     else:
@@ -133,8 +139,13 @@ def _level_sheet(level: int) -> Sheet:
     return Sheet(level_name(level), f"The working behind each split at depth {level}.")
 
 
-def _size_notices(study: Study, shown: int) -> list[str]:
-    needed = levels_needed(study.model.grown)
+def _size_notices(study: Study, shown: int, listed: Tree) -> list[str]:
+    needed, nodes = levels_needed(study.model.grown), len(study.model.tree.places)
+    if len(listed.places) < nodes:
+        return [
+            f"The tree has {nodes:,} nodes, and the workbook lists the first {len(listed.places):,}. `xltree tree` and "
+            "`xltree predict` use them all. For a tree that fits whole, use --max-depth or --prune."
+        ]
     if shown == needed:
         return []
     levels = plural(needed, "level")

@@ -128,7 +128,7 @@ def _write_overrides(sheet: Sheet, start: Start) -> Overrides:
     overrides = Overrides(sheet)
     for row in range(OVERRIDES):
         overrides.node[row].style = overrides.attribute[row].style = TEXT_INPUT
-    for row, (node, attribute) in zip(range(OVERRIDES), start.problem.forced_splits.items()):
+    for row, (node, forced) in zip(range(OVERRIDES), start.problem.forced_splits.items()):
         overrides.node[row].set(node_name(node))
-        overrides.attribute[row].set(start.table.attribute_names[attribute])
+        overrides.attribute[row].set(start.table.attribute_names[forced.attribute])
     return overrides

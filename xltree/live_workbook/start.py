@@ -62,7 +62,8 @@ def make_start(study: Study, notices: list[str]) -> Start:
     kind = given.thresholds.statistic or Statistic.MEAN
     numbers = [column for column in table.attributes if column.numeric]
     cuts = {
-        column.name: statistic(kind, column.data[~column.missing], safe_decimals(column.data)) for column in numbers
+        column.name: statistic(kind, column.data[~column.missing], None, safe_decimals(column.data))
+        for column in numbers
     }
     if cuts:
         notices.append(f"A live workbook cuts each number once, at its column's {kind}.")

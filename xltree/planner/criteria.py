@@ -105,12 +105,30 @@ class Division:
     node_impurity: Any
     unit: float = 1  # what counts as a large impurity
     known: dict[Score, Any] = field(default_factory=dict)
+    unknown: Any = None  # the records that lack the attribute, where those are shared; they are in none of the above
     is_sound: bool = True  # a student's numbers may not be, and then a score below 0 is more than rounding
 
     def __getitem__(self, score: Score) -> Any:
         if score not in self.known:
             self.known[score] = score.work_out(self)
         return self.known[score]
+
+    @property
+    def all_records(self) -> Any:
+        return self.node_records if self.unknown is None else self.node_records + self.unknown
+
+    def with_last_unknown(self, impurity: Impurity) -> Division:
+        """The same division, where the last branch holds the records that lack the attribute."""
+        sums = self.sums[:, :-1]
+        known = sums.sum(axis=1)
+        return Division(
+            sums,
+            self.records[:-1],
+            self.masses[:-1],
+            impurity.records(known),
+            impurity.of(known),
+            unknown=self.records[-1],
+        )
 
     def given(self, known: dict[Score, Any]) -> Division:
         """The same division, in which later scores build on these values."""
@@ -126,15 +144,30 @@ def _gain(division: Division) -> Any:
     import numpy
 
     gain = division.node_impurity - division[IMPURITY]
+    if division.unknown is not None:
+        gain = gain * divided(division.node_records, division.all_records)
     return numpy.where(gain > _NO_GAIN * division.unit, gain, 0.0) if division.is_sound else gain
 
 
 def _branch_terms(division: Division) -> Any:
-    return entropy_term(divided(division.records, division.records.sum(axis=0)))
+    """The records that lack the attribute count as one more branch."""
+    import numpy
+
+    records = division.records if division.unknown is None else numpy.array([*division.records, division.unknown])
+    return entropy_term(divided(records, records.sum(axis=0)))
+
+
+def _balance(division: Division) -> Any:
+    return 2 * divided(division.records[0] * division.records[1], division.node_records**2)
+
+
+def _contrast(division: Division) -> Any:
+    shares = division[CLASS_SHARES]
+    return abs(shares[:, 0] - shares[:, 1]).sum(axis=0)
 
 
 def _clean_branches(division: Division) -> Any:
-    return ((division.records > 0) & (division.masses == 0)).sum(axis=0)
+    return ((division.records > TIE) & (division.masses <= TIE)).sum(axis=0)
 
 
 IMPURITY = Score("impurity", _weighted)
@@ -143,8 +176,12 @@ RMSE = Score("rmse", lambda division: abs(division[IMPURITY]) ** 0.5, reported=F
 BRANCH_TERM = Score("branch_term", _branch_terms, per_branch=True, reported=False)
 SPLIT_INFO = Score("split_info", lambda division: division[BRANCH_TERM].sum(axis=0))
 RATIO = Score("gain_ratio", lambda division: divided(division[GAIN], division[SPLIT_INFO]))
+BALANCE = Score("balance", _balance, reported=False)
+CLASS_SHARES = Score("class_shares", lambda division: divided(division.sums, division.records), reported=False)
+CONTRAST = Score("contrast", _contrast, reported=False)
+PHI = Score("goodness", lambda division: division[BALANCE] * division[CONTRAST])
 CLEAN_BRANCHES = Score("clean_branches", _clean_branches, reported=False)
-MIXED_BRANCHES = Score("mixed_branches", lambda division: (division.masses > 0).sum(axis=0), reported=False)
+MIXED_BRANCHES = Score("mixed_branches", lambda division: (division.masses > TIE).sum(axis=0), reported=False)
 CLEANNESS = Score(
     "cleanness",
     lambda division: CLEAN_BRANCH_WEIGHT * division[CLEAN_BRANCHES] - division[MIXED_BRANCHES],
@@ -160,6 +197,7 @@ class Criterion:
     picks_attribute: Score  # the highest wins
     picks_trial: Score  # among one attribute's thresholds or subsets
     tie_break: Score | None = None
+    two_way: bool = False  # whether it needs two branches at every split
 
     def __post_init__(self) -> None:
         if self.scores[0] is not IMPURITY or GAIN not in self.scores:
@@ -193,5 +231,6 @@ ERROR = Criterion(
     tie_break=CLEANNESS,
 )
 VARIANCE = Criterion("variance", SPREAD, (IMPURITY, RMSE, GAIN), picks_attribute=GAIN, picks_trial=GAIN)
+GOODNESS = Criterion("goodness", ERROR_RATE, (IMPURITY, GAIN, BALANCE, CONTRAST, PHI), PHI, PHI, two_way=True)
 
-CRITERIA = [ENTROPY, GAIN_RATIO, GINI, ERROR, VARIANCE]
+CRITERIA = [ENTROPY, GAIN_RATIO, GINI, ERROR, VARIANCE, GOODNESS]

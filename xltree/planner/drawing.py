@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from xltree.planner.rules import prediction_text
-from xltree.planner.tree import Place, Tree
+from xltree.planner.tree import Place, Stop, Tree
 from xltree.words import shorten
 
 
@@ -64,6 +64,8 @@ def whole(tree: Tree, most_slots: int) -> Part:
 
 def caption(place: Place) -> str:
     """A split's question, or a leaf's prediction."""
+    if place.node.stop is Stop.UNLISTED:
+        return "…"
     if place.children:
         return shorten(place.column.name, 80).removesuffix("?") + "?"
     return shorten(prediction_text(place.prediction), 80)

@@ -21,13 +21,14 @@ from xltree.planner.explanation import (
     Victory,
     Won,
 )
+from xltree.planner.flow import Flow
 from xltree.planner.problem import Problem
 from xltree.planner.search.contest import Contest, attribute_contest, given_contest
 from xltree.planner.search.frontier import NONE, Frontier, batches
 from xltree.planner.search.scoring import ScoredTrials, is_searched, try_attribute
-from xltree.planner.search.screening import counts_towards_average, least_on_a_side
+from xltree.planner.search.screening import least_on_a_side
 from xltree.planner.splits import Split
-from xltree.planner.tally import Tally, tallies, tally_of
+from xltree.planner.tally import Tally, tallies
 from xltree.planner.tree import Place, Tree
 
 # A classroom table shows every threshold and subset; a larger one shows the best few.
@@ -39,15 +40,21 @@ def explain(problem: Problem, tree: Tree) -> Iterator[list[Explanation]]:
     if not tree.root.node.searched:
         yield [Explanation(tree.root, score_group(problem.criterion, tree.root.node.tally))]
         return
-    for depth, nodes in enumerate(tree.trace(problem.table)):
-        searched = [place.node.serial for place in tree.places if place.depth == depth and place.node.searched]
+    for depth, (flow, _) in enumerate(tree.flows(problem.table)):
+        searched = [place for place in tree.places if place.depth == depth and place.node.searched]
         if not searched:
             return
-        rows = np.argsort(nodes, kind="stable")
+        serials, ids = np.array([place.node.serial for place in searched]), [place.id for place in searched]
         explanations = []
-        for batch, frontier in batches(problem, rows, nodes[rows], np.array(searched)):
+        for batch, frontier in batches(problem, flow.by_node(), serials, ids):
             explanations += _explain_nodes(frontier, [tree.places[serial] for serial in batch])
         yield explanations
+
+
+def average_gain(candidates: Sequence[Candidate]) -> float | None:
+    screenings = [candidate.screening for candidate in candidates if candidate.screening]
+    gains = [screening.net_gain for screening in screenings if screening.valid and screening.averaged]
+    return sum(gains) / len(gains) if gains else None
 
 
 def weigh_splits(problem: Problem, rows: Array, splits: Sequence[Split]) -> list[Candidate]:
@@ -72,7 +79,7 @@ def most_shown(problem: Problem) -> int:
 def score_group(criterion: Criterion, tally: Tally, condition: Condition | None = None) -> Group:
     terms = []
     if criterion.impurity.term:
-        terms = criterion.impurity.term(np.array(tally.counts) / max(tally.records, 1)).tolist()
+        terms = criterion.impurity.term(np.array(tally.counts) / (tally.records or 1)).tolist()
     return Group(condition, tally, tuple(terms), tally.impurity(criterion.impurity))
 
 
@@ -87,7 +94,6 @@ def _explain_nodes(frontier: Frontier, places: list[Place]) -> list[Explanation]
             if all_trials and candidate.entry:
                 candidate = replace(candidate, search=_search(all_trials, node, places[node].path))
             candidates[node].append(candidate)
-    least_side = problem.algorithm.cuts.least_side
     return [
         Explanation(
             place,
@@ -95,8 +101,8 @@ def _explain_nodes(frontier: Frontier, places: list[Place]) -> list[Explanation]
             tuple(candidates[node]),
             victory(problem, candidates[node]),
             forced=place.id in problem.forced_splits,
-            average_gain=_finite(contest.average_gain[node]),
-            least_side=float(least_on_a_side(frontier, least_side)[node]) if least_side else None,
+            average_gain=average_gain(candidates[node]),
+            least_side=_least_side(problem, place.node.tally),
         )
         for node, place in enumerate(places)
     ]
@@ -108,13 +114,12 @@ def _candidate(contest: Contest, node: int, competitor: int, path: Path) -> Cand
     name = problem.table.attribute_names[attribute]
     if position == NONE:
         return Candidate(attribute, name)
-    average_gain = problem.algorithm.average_gain
     screening = Screening(
         cuts=1 if entry.cuts is None else int(entry.cuts[position]),
         mdl_cost=float(entry.mdl_cost[position]),
         net_gain=float(contest.net_gain[node, competitor] * contest.frontier.unit[node]),
-        valid=bool(contest.valid[node, competitor]),
-        averaged=bool(average_gain and counts_towards_average(problem, average_gain)[attribute]),
+        valid=bool(contest.finalists[node, competitor]),
+        averaged=bool(contest.is_averaged[node, competitor]),
         plain_score=float(entry.scored.division[problem.criterion.picks_attribute][position]),
     )
     standing = Standing(
@@ -137,7 +142,22 @@ def _search(all_trials: ScoredTrials, node: int, path: Path) -> Search | None:
         tied, top = bool(shown.ranks.tied[position]), bool(shown.ranks.top[position])
         standing = Standing(bool(shown.can_split[position]), _finite(contender), tied, top)
         trials.append(_trial(shown, position, path, standing))
-    return Search(tuple(trials), end - first, all_trials.trials.sorted_labels(first))
+    frontier, known = all_trials.frontier, trials[0].known
+    forced = frontier.forced.get(node)
+    return Search(
+        shown=tuple(trials),
+        tried=end - first,
+        sorted_labels=all_trials.trials.sorted_labels(first),
+        is_forced=forced is not None
+        and forced.attribute == all_trials.trials.attribute
+        and forced.threshold is not None,
+        least_side=_least_side(frontier.problem, known.tally) if known else None,
+    )
+
+
+def _least_side(problem: Problem, tally: Tally) -> float | None:
+    rule = problem.algorithm.cuts.least_side
+    return float(least_on_a_side(problem, rule, tally.records)) if rule else None
 
 
 def _worth_showing(all_trials: ScoredTrials, positions: Array, best: int) -> Array:
@@ -157,16 +177,23 @@ def _trial(scored: ScoredTrials, position: int, path: Path, standing: Standing, 
     problem, split = scored.frontier.problem, scored.trials.split(position)
     criterion, target, column = problem.criterion, problem.table.target, problem.table.attributes[split.attribute]
     earlier = condition_on(path, column.name)
-    if earlier and not earlier.missing:
+    if earlier and not earlier.missing and not problem.shares_missing:
         split = split.without_missing()
-    rows = scored.frontier.rows_of(scored.trials.nodes[position])
-    branch_tallies = tallies(target, rows, split.route(column.data[rows]), split.branches)
+    flow = scored.frontier.flow_of(scored.trials.nodes[position])
+    flow = flow._replace(nodes=split.route(column.data[flow.rows]).astype(np.intp))
+    branch_tallies = tallies(target, flow, split.branches)
     conditions = split.conditions(column, path)
     branches = tuple(score_group(criterion, tally, condition) for tally, condition in zip(branch_tallies, conditions))
-    division = _division(criterion, tally_of(target, rows), branches)
+    (node,) = tallies(target, Flow.at_one_node(flow.rows, flow.weights), 1)
+    division, known = _division(criterion, node, branches), None
+    if scored.has_unknown:
+        division = division.with_last_unknown(criterion.impurity)
+        known = score_group(criterion, Tally.of_weights(division.sums.sum(axis=1).tolist()))
     net = division.given({GAIN: division[GAIN] - mdl_cost})
-    scores = {score: (division if score is GAIN else net)[score].tolist() for score in criterion.scores}
-    return Trial(split, branches, scores, standing)
+    scores = {score: (division if score is GAIN else net)[score] for score in criterion.scores}
+    return Trial(
+        split, branches, {score: np.asarray(value).tolist() for score, value in scores.items()}, standing, known
+    )
 
 
 def _division(criterion: Criterion, node: Tally, branches: Sequence[Group]) -> Division:
@@ -193,7 +220,7 @@ def victory(problem: Problem, candidates: Sequence[Candidate]) -> Victory | None
 
 def _why_barred(problem: Problem, rival: Candidate, winner: Candidate) -> Barred | None:
     """Only where the algorithm has rules of its own, which a student would not expect."""
-    if not problem.algorithm.average_gain or not rival.entry or not rival.screening:
+    if not problem.average_gain or not rival.entry or not rival.screening:
         return None
     assert winner.entry and winner.screening
     score = problem.criterion.picks_attribute
@@ -202,7 +229,7 @@ def _why_barred(problem: Problem, rival: Candidate, winner: Candidate) -> Barred
     if max(net_lead, plain_lead) <= problem.algorithm.tolerance:
         return None
     if not rival.entry.standing.can_split:
-        return Barred.SMALL_BRANCHES
+        return Barred.SMALL_BRANCHES if problem.limits_branches else None
     if not rival.screening.valid or net_lead <= 0:
         return Barred.MDL_COST
     return Barred.BELOW_AVERAGE_GAIN

@@ -38,6 +38,7 @@ class Trial:
     branches: tuple[Group, ...]
     scores: Mapping[Score, Any]  # the criterion's: a number, or a list with one for each branch
     standing: Standing
+    known: Group | None = None  # where the last branch is the missing values to share: the others together
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ class Search:
 
     shown: tuple[Trial, ...]  # ranked among themselves
     tried: int
-    sorted_labels: bool  # whether there were too many subsets to try them all
+    sorted_labels: bool  # whether only the cuts through their sorted order were tried
+    is_forced: bool = False  # whether --split gave its threshold
+    least_side: float | None = None  # the fewest records that a threshold may leave on either side
 
     @property
     def is_complete(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from xltree.arrays import Array
 from xltree.errors import InputError
+from xltree.planner.flow import Flow, flow_on
 from xltree.planner.problem import Problem
 from xltree.planner.search.contest import Contest, attribute_contest
 from xltree.planner.search.frontier import NONE, batches
@@ -16,6 +17,7 @@ from xltree.planner.tally import Tally, tallies
 from xltree.planner.tree import ROOT_ID, Node, Place, Stop, Tree, child_id
 
 MAX_DEPTH, MAX_NODES = 300, 500_000
+_MOST_PIECES = 10_000_000
 
 
 @dataclass(slots=True)
@@ -35,8 +37,7 @@ class _Level(NamedTuple):
     buds: list[_Bud]
     candidate: Array  # bud × attribute: whether it may be asked
     may_miss: Array  # likewise: whether a missing number can reach the bud
-    rows: Array  # the records, in the order of their buds
-    nodes: Array  # the bud of each
+    flow: Flow  # the records, in the order of their buds
 
 
 def grow(problem: Problem) -> Tree:
@@ -60,10 +61,11 @@ def grow_each(problem: Problem, trees: Array) -> list[Node]:
 
 
 def _root_level(problem: Problem, trees: Array) -> _Level:
-    roots = tallies(problem.table.target, problem.all_rows, trees, int(trees[-1]) + 1)
+    flow = problem.everyone._replace(nodes=trees)
+    roots = tallies(problem.table.target, flow, int(trees[-1]) + 1)
     every_attribute = np.ones((len(roots), len(problem.table.attributes)), bool)
     buds = [_Bud(ROOT_ID, tally, tally.prediction()) for tally in roots]
-    return _Level(0, buds, every_attribute, every_attribute, problem.all_rows, trees)
+    return _Level(0, buds, every_attribute, every_attribute, flow)
 
 
 def _decide(problem: Problem, level: _Level) -> None:
@@ -76,7 +78,8 @@ def _decide(problem: Problem, level: _Level) -> None:
                 f"--split: node {bud.id} is a leaf, being pure or stopped by an option. Choose another node."
             )
     still_open = np.flatnonzero([bud.stop is None for bud in level.buds])
-    for batch, frontier in batches(problem, level.rows, level.nodes, still_open):
+    ids = [bud.id for bud in level.buds if bud.stop is None]
+    for batch, frontier in batches(problem, level.flow, still_open, ids):
         contest = attribute_contest(frontier, level.candidate[batch])
         _take_winners(contest, [level.buds[position] for position in batch.tolist()], level.may_miss[batch])
 
@@ -87,22 +90,24 @@ def _take_winners(contest: Contest, buds: list[_Bud], may_miss: Array) -> None:
     for node, (bud, winner, gain) in enumerate(zip(buds, contest.winners.tolist(), gains.tolist())):
         bud.scores = scores[node]
         if bud.id in problem.forced_splits:
-            winner = problem.forced_splits[bud.id]
+            winner = problem.forced_splits[bud.id].attribute
             if not contest.can_split[node, winner]:
                 name = problem.table.attribute_names[winner]
-                raise InputError(f"--split: {name} cannot divide node {bud.id}. Choose another attribute.")
+                raise InputError(f"--split: {name} cannot divide node {bud.id} so. Choose another split.")
         else:
             bud.stop = stop_after_search(problem, bud.tally, None if winner == NONE else gain)
         if not bud.stop:
             split = contest.split(node, winner)
-            bud.split = split if may_miss[node, winner] else split.without_missing()
+            bud.split = split if may_miss[node, winner] or problem.shares_missing else split.without_missing()
 
 
 def _next_level(problem: Problem, level: _Level) -> _Level:
     table, router = problem.table, Router([bud.split for bud in level.buds])
-    goes_on = router.branches[level.nodes] > 0
-    rows, nodes = level.rows[goes_on], level.nodes[goes_on]
-    nodes = router.first_child[nodes] + router.route(table.attributes, rows, nodes)
+    flow, _ = flow_on(level.flow.take(router.branches[level.flow.nodes] > 0), router, table.attributes)
+    if len(flow.rows) > _MOST_PIECES:
+        raise InputError(
+            "Sharing the missing values makes too many pieces of records. Use --max-depth or --missing fill."
+        )
 
     parents = np.repeat(np.arange(len(level.buds)), router.branches)
     children = np.arange(len(parents))
@@ -114,12 +119,11 @@ def _next_level(problem: Problem, level: _Level) -> _Level:
         candidate[children, asked] = np.array([column.numeric for column in table.attributes])[asked]
 
     buds = []
-    child_tallies = tallies(table.target, rows, nodes, len(children))
+    child_tallies = tallies(table.target, flow, len(children))
     for position, branch, tally in zip(parents.tolist(), branches.tolist(), child_tallies):
         parent = level.buds[position]
         buds.append(_Bud(child_id(parent.id, branch), tally, tally.prediction(if_empty=parent.prediction)))
-    order = np.argsort(nodes, kind="stable")
-    return _Level(level.depth + 1, buds, candidate, may_miss, rows[order], nodes[order])
+    return _Level(level.depth + 1, buds, candidate, may_miss, flow.by_node())
 
 
 def _check_size(grown: list[list[_Bud]]) -> None:

@@ -13,6 +13,7 @@ from xltree.errors import InputError
 from xltree.planner.conditions import Condition, Path, meeting, narrowed
 from xltree.planner.evaluation.confusion import confusion_matrix
 from xltree.planner.rules import Rule
+from xltree.planner.tally import tally_of
 from xltree.planner.tree import Place, Tree
 from xltree.table.model import Table
 
@@ -31,7 +32,7 @@ class ConditionTest:
 
     @property
     def expected(self) -> Array:
-        return np.asarray(np.outer(self.observed.sum(axis=1), self.observed.sum(axis=0)) / max(1, self.observed.sum()))
+        return np.asarray(np.outer(self.observed.sum(axis=1), self.observed.sum(axis=0)) / (self.observed.sum() or 1))
 
     @property
     def parts(self) -> Array:
@@ -61,16 +62,13 @@ class TestedRule:
 class FinalRule:
     rule: Rule
     matches: Array  # which records meet it
-    right: int  # how many of those have its class
+    covers: float  # how many those are
+    right: float  # and how many of them have its class
     conflicts: tuple[int, ...] = ()  # the positions of rules with another class that some case meets too
 
     @property
-    def covers(self) -> int:
-        return int(self.matches.sum())
-
-    @property
     def confidence(self) -> float:
-        return self.right / self.covers
+        return self.right / self.covers if self.covers else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +78,7 @@ class Simplified:
     fired: Array  # each record's first matching rule; len(rules) for none
     default: Rule
     right: Array  # which records the list predicts rightly
+    accuracy: float
 
 
 def simplify(tree: Tree, among: Among) -> Simplified:
@@ -97,12 +96,11 @@ def simplify(tree: Tree, among: Among) -> Simplified:
     distinct = {(frozenset(rule.path), rule.prediction): rule for rule in shortened}
     rules = _ordered(table, list(distinct.values()))
     fired = first_match(rules, len(table))
-    unmatched = table.target.data[fired == len(rules)]
-    default = int(np.argmax(np.bincount(unmatched if len(unmatched) else table.target.data)))
+    unmatched = np.flatnonzero(fired == len(rules))
+    default = tally_of(table, unmatched if len(unmatched) else np.arange(len(table))).majority
     predicted = np.array([*(_class_of(table, final.rule) for final in rules), default])[fired]
-    return Simplified(
-        tested, rules, fired, Rule((), table.target.labels[default], is_default=True), predicted == table.target.data
-    )
+    right, otherwise = predicted == table.target.data, Rule((), table.target.labels[default], is_default=True)
+    return Simplified(tested, rules, fired, otherwise, right, table.count(right) / table.records)
 
 
 def first_match(rules: Sequence[FinalRule], records: int) -> Array:
@@ -116,7 +114,9 @@ def _test_rule(table: Table, leaf: Place, among: Among) -> TestedRule:
     for condition in leaf.path:
         others = tuple(other for other in leaf.path if other != condition) if among is Among.WITHIN else ()
         tested, meets = meeting(table, others), meeting(table, (condition,))
-        observed = confusion_matrix(~meets[tested], ~has_class[tested], 2)
+        observed = confusion_matrix(
+            ~meets[tested], ~has_class[tested], 2, None if table.weights is None else table.weights[tested]
+        )
         tests.append(ConditionTest(condition, others, observed))
     return TestedRule(leaf, tuple(tests))
 
@@ -130,7 +130,8 @@ def _ordered(table: Table, rules: list[Rule]) -> tuple[FinalRule, ...]:
     finals = []
     for rule in rules:
         matches = meeting(table, rule.path)
-        finals.append(FinalRule(rule, matches, int(np.sum(table.target.data[matches] == _class_of(table, rule)))))
+        is_right = matches & (table.target.data == _class_of(table, rule))
+        finals.append(FinalRule(rule, matches, table.count(matches), table.count(is_right)))
     finals.sort(key=lambda final: (-final.confidence, -final.covers))
 
     def conflicts(rule: Rule) -> tuple[int, ...]:

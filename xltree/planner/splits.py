@@ -10,7 +10,8 @@ from xltree.arrays import Array
 from xltree.planner.conditions import Condition, Path, condition_on
 from xltree.table.model import Column
 
-NO_BRANCH = -1
+# For a record that stops; and for one that goes down every branch.
+NO_BRANCH, SHARED = -1, -2
 # The branches of a number.
 BELOW, ABOVE, MISSING_APART = 0, 1, 2
 
@@ -19,7 +20,7 @@ class Split(NamedTuple):
     attribute: int  # its position among the table's attributes
     branches: int
     threshold: float = math.nan
-    missing_branch: int = NO_BRANCH  # for a number
+    missing_branch: int = NO_BRANCH  # for a number; SHARED holds for labels too
     sides: tuple[int, ...] = ()  # for a two-way split of labels, each label's branch
 
     @property
@@ -36,7 +37,7 @@ class Split(NamedTuple):
             ]
             return conditions[: self.branches]
         if not self.sides:
-            return [Condition(column.name, (label,)) for label in column.labels]
+            return [Condition(column.name, (label,)) for label in column.labels[: self.branches]]
         earlier = condition_on(path, column.name)
         possible = set(earlier.labels or ()) if earlier else set(column.labels)
         subsets: tuple[list[str], list[str]] = ([], [])
@@ -51,8 +52,12 @@ class Split(NamedTuple):
             return self
         return self._replace(branches=2, missing_branch=NO_BRANCH)
 
+    def sharing(self, has_missing: bool) -> "Split":
+        """With missing values shared, in place of the last branch if they have one."""
+        return self._replace(branches=self.branches - has_missing, missing_branch=SHARED)
+
     def route(self, values: Array) -> Array:
-        """The branch of each training value."""
+        """The branch of each training value, where none is shared."""
         if not self.numeric:
             return np.array(self.sides)[values] if self.sides else values
         branches = (values > self.threshold).view(np.int8)
@@ -74,19 +79,22 @@ class Router:
         self.threshold = np.array([split.threshold for split in questions])
         self.missing_branch = np.array([split.missing_branch for split in questions])
         self.first_child = np.cumsum(self.branches) - self.branches
+        self._shares = bool(np.any(self.missing_branch == SHARED))
         # All the subsets' sides in one array, which ends with the side of a label that has none.
         self._sides = np.array([side for split in questions for side in split.sides] + [NO_BRANCH])
         self._side_counts = np.array([len(split.sides) for split in questions])
         self._first_side = np.cumsum(self._side_counts) - self._side_counts
 
     def route(self, attributes: Sequence[Column], rows: Array, nodes: Array) -> Array:
-        """The branch that each record takes at its node, or NO_BRANCH where it stops."""
+        """The branch that each record takes at its node, or NO_BRANCH where it stops, or SHARED."""
         branches = np.full(len(rows), NO_BRANCH)
         asked = self.attribute[nodes]
         for attribute in np.flatnonzero(np.bincount(asked[asked >= 0])).tolist():
             column, chosen = attributes[attribute], np.flatnonzero(asked == attribute)
             route = self._route_numbers if column.numeric else self._route_labels
             branches[chosen] = route(column.data[rows[chosen]], nodes[chosen])
+            if self._shares and not column.numeric:
+                branches[chosen[column.missing[rows[chosen]]]] = SHARED
         return branches
 
     def _route_numbers(self, values: Array, nodes: Array) -> Array:

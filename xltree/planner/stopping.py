@@ -1,5 +1,6 @@
 """When a node is not split. Each reason is stated here, and in emitter/stopping.py as a formula and in words."""
 
+from xltree.planner.algorithms import SLIVER
 from xltree.planner.criteria import TIE
 from xltree.planner.problem import Problem
 from xltree.planner.tally import Tally
@@ -20,10 +21,12 @@ def stop_before_search(problem: Problem, tally: Tally, depth: int, has_attribute
         return Stop.NO_ATTRIBUTE
     if depth == options.max_depth:
         return Stop.MAX_DEPTH
-    if tally.records < problem.min_split:
+    if tally.records < problem.min_split - SLIVER:
         return Stop.MIN_SPLIT
     if tally.counts and max(tally.counts) / tally.records >= options.min_purity - TIE:
         return Stop.MIN_PURITY
+    if options.cp is not None and tally.loss <= problem.least_loss:
+        return Stop.FEW_ERRORS
     return None
 
 

@@ -1,21 +1,31 @@
 """The target, summed up over groups of records."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
 from xltree.planner.criteria import Impurity
-from xltree.table.model import Column
+from xltree.planner.flow import Flow
+from xltree.table.model import Column, Table, as_count
+
+# What rounding may leave of a count of none.
+_NO_RECORDS = 1e-13
 
 
 class Tally(NamedTuple):
-    """Class counts, or a mean and a variance."""
+    """Class counts, or a mean and a variance. Whole counts are ints."""
 
-    records: int
-    counts: tuple[int, ...] = ()
+    records: float
+    counts: tuple[float, ...] = ()
     mean: float = 0.0
     variance: float = 0.0
+
+    @classmethod
+    def of_weights(cls, totals: Sequence[float]) -> "Tally":
+        counts = tuple(map(as_count, totals))
+        return cls(as_count(sum(counts)), counts)
 
     @property
     def majority(self) -> int:
@@ -27,8 +37,8 @@ class Tally(NamedTuple):
         return bool(self.counts) and self.counts.count(max(self.counts)) > 1
 
     @property
-    def errors(self) -> int:
-        return self.records - max(self.counts)
+    def errors(self) -> float:
+        return as_count(self.records - max(self.counts))
 
     @property
     def loss(self) -> float:
@@ -37,7 +47,7 @@ class Tally(NamedTuple):
 
     @property
     def pure(self) -> bool:
-        return self.errors == 0 if self.counts else self.variance == 0
+        return self.records - max(self.counts) <= _NO_RECORDS if self.counts else self.variance == 0
 
     @property
     def unit(self) -> float:
@@ -61,29 +71,36 @@ class Moments(NamedTuple):
     deviations: Array  # of each value from its group's mean
 
 
-def tallies(target: Column, rows: Array, groups: Array, group_count: int) -> list[Tally]:
-    """One tally for each group. `groups` says which of them each row is in."""
-    values = target.data[rows]
+def tallies(target: Column, flow: Flow, group_count: int) -> list[Tally]:
+    """One tally for each of the flow's nodes."""
+    values, groups, weights = target.data[flow.rows], flow.nodes, flow.weights
     if target.numeric:
-        records, means, variances, _ = moments(values, groups, group_count)
+        records, means, variances, _ = moments(values, groups, weights, group_count)
         each_group = zip(records.tolist(), means.tolist(), variances.tolist())
-        return [Tally(size, (), mean, variance) for size, mean, variance in each_group]
+        return [Tally(as_count(size), (), mean, variance) for size, mean, variance in each_group]
     classes = len(target.labels)
-    counts = np.bincount(groups * classes + values, minlength=group_count * classes).reshape(group_count, classes)
-    return [Tally(sum(row), tuple(row)) for row in counts.tolist()]
+    counts = np.bincount(groups * classes + values, weights, group_count * classes).reshape(group_count, classes)
+    if weights is None:
+        return [Tally(sum(row), tuple(row)) for row in counts.tolist()]
+    return [Tally.of_weights(row) for row in counts.tolist()]
 
 
-def tally_of(target: Column, rows: Array) -> Tally:
-    return tallies(target, rows, np.zeros(len(rows), np.intp), 1)[0]
+def tally_of(table: Table, rows: Array) -> Tally:
+    weights = table.weights
+    return tallies(table.target, Flow.at_one_node(rows, None if weights is None else weights[rows]), 1)[0]
 
 
-def moments(values: Array, groups: Array, group_count: int) -> Moments:
+def moments(values: Array, groups: Array, weights: Array | None, group_count: int) -> Moments:
     """Sums run over differences from one of the group's values, so 1e9 ± 1 keeps its digits and equal values give 0."""
-    records = np.bincount(groups, minlength=group_count)
+
+    def means(of: Array) -> Array:
+        totals = np.bincount(groups, of if weights is None else of * weights, group_count)
+        return np.asarray(totals / np.where(records > 0, records, 1))
+
+    records = np.bincount(groups, weights, group_count)
     origins = np.zeros(group_count)
     origins[groups] = values
     offsets = values - origins[groups]
-    shifts = np.bincount(groups, offsets, group_count) / np.maximum(records, 1)
+    shifts = means(offsets)
     deviations = offsets - shifts[groups]
-    variances = np.bincount(groups, deviations**2, group_count) / np.maximum(records, 1)
-    return Moments(records, origins + shifts, variances, deviations)
+    return Moments(records, origins + shifts, means(deviations**2), deviations)

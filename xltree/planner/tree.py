@@ -11,7 +11,8 @@ import numpy as np
 
 from xltree.arrays import Array
 from xltree.planner.conditions import Condition, Path, narrowed
-from xltree.planner.splits import NO_BRANCH, Router, Split
+from xltree.planner.flow import Flow, flow_on
+from xltree.planner.splits import SHARED, Router, Split
 from xltree.planner.tally import Tally
 from xltree.table.model import Column, Table
 
@@ -31,9 +32,11 @@ class Stop(Enum):
     MAX_DEPTH = auto()
     MIN_SPLIT = auto()
     MIN_PURITY = auto()
+    FEW_ERRORS = auto()
     NO_SPLIT = auto()
     MIN_GAIN = auto()
     PRUNED = auto()
+    UNLISTED = auto()  # only in a copy of a tree that is cut short to fit somewhere
 
 
 class Node(NamedTuple):
@@ -74,6 +77,17 @@ class Place:
     @cached_property
     def path(self) -> Path:
         return narrowed(self.parent.path, self.branch) if self.parent and self.branch else ()
+
+    @cached_property
+    def turns(self) -> tuple[Condition, ...]:
+        """Every branch on the way here. Where records are shared, their order matters."""
+        return (*self.parent.turns, self.branch) if self.parent and self.branch else ()
+
+    @property
+    def share(self) -> float:
+        """Of its parent's records; and so of each that is shared there."""
+        records = self.parent.node.tally.records if self.parent else 0
+        return self.node.tally.records / records if records else 0.0
 
     @property
     def column(self) -> Column:
@@ -141,19 +155,58 @@ class Tree:
     def depth(self) -> int:
         return self.places[-1].depth
 
+    @property
+    def shares_missing(self) -> bool:
+        split = self.root.node.split
+        return split is not None and split.missing_branch == SHARED
+
+    @cached_property
+    def _router(self) -> Router:
+        return Router([place.node.split for place in self.places])
+
+    def upper_part(self, most_nodes: int) -> "Tree":
+        """Its first nodes, level by level, which keep their positions. The splits that do not fit are UNLISTED."""
+        kept, room = set(), most_nodes - 1
+        for place in self.places:
+            room -= len(place.children)
+            if room < 0:
+                break
+            kept.add(place)
+
+        def cut(place: Place) -> Node:
+            if place in kept or not place.children:
+                return place.node._replace(children=tuple(map(cut, place.children)))
+            return place.node.as_leaf()._replace(stop=Stop.UNLISTED)
+
+        return self if room >= 0 else Tree(Place(cut(self.root), self.table))
+
+    def flows(self, table: Table) -> Iterator[tuple[Flow, Array]]:
+        """At each depth, the records that get so far, with nodes as positions in `places`; and which of them stay."""
+        attributes = table.coded_like(self.table).attributes
+        shares = np.array([place.share for place in self.places[1:]]) if self.shares_missing else None
+        flow = Flow.at_one_node(np.arange(len(table)), table.weights)
+        while len(flow.rows):
+            below, stays = flow_on(flow, self._router, attributes, shares)
+            yield flow, stays
+            flow = below._replace(nodes=below.nodes + 1)
+
+    def is_shared(self, table: Table, reached: Array) -> Array:
+        """Which records go down every branch from the node that they have reached."""
+        attributes = table.coded_like(self.table).attributes
+        return np.asarray(self._router.route(attributes, np.arange(len(table)), reached) == SHARED)
+
     def trace(self, table: Table) -> Iterator[Array]:
         """Where each record stands, as a position in `places`, at the root and after each question."""
-        router = Router([place.node.split for place in self.places])
-        attributes = table.coded_like(self.table).attributes
+        router, attributes = self._router, table.coded_like(self.table).attributes
         nodes, moving = np.zeros(len(table), np.intp), np.arange(len(table))
         yield nodes
         for _ in range(self.depth):
             branches = router.route(attributes, moving, nodes[moving])
-            has_branch = branches != NO_BRANCH
+            has_branch = branches >= 0
             moving, nodes = moving[has_branch], nodes.copy()
             nodes[moving] = 1 + router.first_child[nodes[moving]] + branches[has_branch]
             yield nodes
 
     def reach(self, table: Table) -> Array:
-        """Where each record stops: at a leaf, or where its value has no branch."""
+        """Where each record stops: at a leaf, or where its value has no branch or is shared."""
         return deque(self.trace(table), maxlen=1).pop()

@@ -8,7 +8,7 @@ from xltree.planner.evaluation.confusion import Measure
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.tree import Place
 from xltree.study import Study
-from xltree.table.model import MISSING
+from xltree.table.model import MISSING, as_count
 
 
 def as_data(study: Study) -> dict[str, Any]:
@@ -16,7 +16,7 @@ def as_data(study: Study) -> dict[str, Any]:
     table = problem.table
     data: dict[str, Any] = {
         "target": table.target_name,
-        "records": len(table),
+        "records": table.records,
         "attributes": list(table.attribute_names),
         "algorithm": problem.algorithm.name,
         "criterion": problem.criterion.name,
@@ -36,7 +36,7 @@ def as_data(study: Study) -> dict[str, Any]:
                 for final in simplified.rules
             ],
             "default": simplified.default.prediction,
-            "accuracy": float(simplified.right.mean()),
+            "accuracy": simplified.accuracy,
         }
     return data | {"notices": list(study.notices)}
 
@@ -70,15 +70,17 @@ def _branch(condition: Condition, subset: bool) -> dict[str, Any]:
 
 def _judged(judged: Judged) -> dict[str, Any]:
     if judged.table.target.numeric:
-        return {"records": len(judged.table), "rmse": judged.rmse}
+        return {"records": judged.table.records, "rmse": judged.rmse}
     classes = judged.classes
     measures = judged.against_rest(judged.positive).measures
     of_all_classes = (Measure.ACCURACY, Measure.ERROR_RATE)
     return {
-        "records": len(judged.table),
+        "records": judged.table.records,
         "accuracy": judged.accuracy,
         "auc": judged.auc,
-        "confusion": {actual: dict(zip(classes, row)) for actual, row in zip(classes, judged.confusion.tolist())},
+        "confusion": {
+            actual: dict(zip(classes, map(as_count, row))) for actual, row in zip(classes, judged.confusion.tolist())
+        },
         "positive": classes[judged.positive],
         **{measure.value: value for measure, value in measures.items() if measure not in of_all_classes},
     }

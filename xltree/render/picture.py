@@ -15,7 +15,7 @@ from xltree.emitter.styles import node_style
 from xltree.errors import InputError
 from xltree.planner.drawing import Box, caption, whole
 from xltree.planner.tree import Tree
-from xltree.words import shorten
+from xltree.words import amount, shorten
 from xltree.xlsx.autofit import text_width
 from xltree.xlsx.theme import PALETTE, look
 
@@ -59,7 +59,7 @@ def _draw_box(axes: Axes, box: Box) -> None:
     for child in box.children:
         across, down = [box.centre, box.centre, child.centre, child.centre], [box.level, fork, fork, child.level]
         axes.plot(across, down, color=_NAVY, lw=1)
-        axes.text(child.centre, box.level + 0.6, _answer(child), ha="center", va="center", style="italic", bbox=blank)
+        axes.text(child.centre, box.level + 0.6, _answer(child), ha="center", va="center", color=_NAVY, bbox=blank)
 
 
 def _folded(text: str) -> str:
@@ -73,9 +73,9 @@ def _answer(box: Box) -> str:
 
 def _text(box: Box) -> str:
     place, tally = box.place, box.place.node.tally
-    counts = [f"{shorten(label, 16)}: {count}" for label, count in zip(place.table.target.labels, tally.counts)]
+    counts = [f"{shorten(label, 16)}: {amount(count)}" for label, count in zip(place.table.target.labels, tally.counts)]
     has_room = 0 < len(counts) <= 4 and len("".join(counts)) < 34
-    lines = [_folded(caption(place)), " · ".join(counts) if has_room else f"n = {tally.records}"]
+    lines = [_folded(caption(place)), " · ".join(counts) if has_room else f"n = {amount(tally.records)}"]
     if box.is_cut_off:
         lines.append(f"… {len(Tree(place).leaves):,} leaves")
     return "\n".join(lines)

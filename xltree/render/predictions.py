@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.planner.evaluation.judging import class_shares
+from xltree.planner.evaluation.judging import Judged
 from xltree.study import Study
 from xltree.table.others import load_like
 from xltree.table.spelling import distinct_names
@@ -21,6 +21,7 @@ class Predictions:
     leaves: list[str]
     shares: dict[str, list[float]]  # by class
     notices: list[str]
+    warnings: list[str]  # the notices that say more than which cells were read
 
     @property
     def added(self) -> dict[str, list[Any]]:
@@ -37,20 +38,23 @@ class Predictions:
 def predict_records(study: Study, new: Any) -> Predictions:
     model, tree = study.model, study.model.tree
     table, found, notices = load_like(new, model.training, study.options, labelled=False)
-    nodes = tree.reach(model.recipe.apply(table))
+    judged = Judged(tree, model.recipe.apply(table))
     is_split = np.array([bool(place.children) for place in tree.places])
-    if stopped := int(is_split[nodes].sum()):
+    if stopped := int(np.sum(is_split[judged.nodes] & ~judged.is_shared)):
         records = plural(stopped, "record")
         notices.append(f"{records} had a value with no branch, and got the prediction of the last node reached.")
+    if shared := int(judged.is_shared.sum()):
+        records = plural(shared, "record")
+        notices.append(f"{records} lacked a value and went down every branch. Leaf gives the node where that was.")
     cells = {name: found.cells(name) for name in found.columns}
     classes = tree.table.target.labels
-    shares = class_shares(tree).T.tolist() if classes else []
     return Predictions(
         given={name: _picked(column.values, column.codes) for name, column in cells.items()},
-        predicted=_picked([place.prediction for place in tree.places], nodes),
-        leaves=_picked([place.id for place in tree.places], nodes),
-        shares={label: _picked(by_node, nodes) for label, by_node in zip(classes, shares)},
+        predicted=_picked(classes, judged.predicted) if classes else judged.predicted.tolist(),
+        leaves=_picked([place.id for place in tree.places], judged.nodes),
+        shares=dict(zip(classes, judged.class_shares.T.tolist())) if classes else {},
         notices=notices,
+        warnings=[notice for notice in notices if notice != f"{found.grid.name}: {found.range_notice}"],
     )
 
 

@@ -4,7 +4,7 @@ from xltree.planner.conditions import ALL_RECORDS
 from xltree.planner.rules import prediction_text
 from xltree.planner.tree import Place
 from xltree.study import Study
-from xltree.words import plural, rounded
+from xltree.words import amount, plural, rounded
 
 # With more classes, a node lists only those that it has.
 _MOST_CLASSES_LISTED = 4
@@ -24,9 +24,11 @@ def as_text(study: Study) -> str:
 def _node_line(place: Place) -> str:
     tally, classes = place.node.tally, place.table.target.labels
     lists_all = len(classes) <= _MOST_CLASSES_LISTED
-    counts = ", ".join(f"{label}: {count}" for label, count in zip(classes, tally.counts) if count or lists_all)
+    counts = ", ".join(f"{label}: {amount(count)}" for label, count in zip(classes, tally.counts) if count or lists_all)
     ending = f"split on {place.column.name}" if place.node.split else f"-> {prediction_text(place.prediction)}"
-    return f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts or tally.records}]  {ending}"
+    return (
+        f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts or amount(tally.records)}]  {ending}"
+    )
 
 
 def _figures(study: Study) -> list[str]:
@@ -34,7 +36,7 @@ def _figures(study: Study) -> list[str]:
     measure = "RMSE" if numeric else "accuracy"
     lines = []
     if test := study.on_test:
-        result, records = rounded(test.rmse if numeric else test.accuracy), plural(len(test.table), "record")
+        result, records = rounded(test.rmse if numeric else test.accuracy), plural(test.table.records, "record")
         lines.append(f"Test {measure}: {result} on {records}")
     if folds := study.cross_validation:
         mean, spread = rounded(folds.mean), rounded(folds.spread)

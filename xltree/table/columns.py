@@ -1,7 +1,8 @@
 """Decides whether a column holds numbers or labels, and reads it so."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +10,18 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.options import Options
+from xltree.table.grid import Role
 from xltree.table.labels import read_labels
 from xltree.table.limits import MAX_MAGNITUDE
 from xltree.table.locate import Located
-from xltree.table.model import Column
+from xltree.table.model import Column, Notation
 from xltree.table.numbers import MARKS, NO_UNIT, signs
 from xltree.table.raw_column import RawColumn
-from xltree.table.spelling import tidy
+from xltree.table.spelling import ERROR_VALUES, fold, tidy
 from xltree.words import listing, number, shorten
+
+# Units that multiply a number.
+_SCALE = re.compile(r"(?i)%|(k|m|mm|mn|mio\.?|b|bn|million|thousand|tsd\.?|万|千|亿) ?[$€£¥₹]?")
 
 
 @dataclass(eq=False)
@@ -29,20 +34,31 @@ class Typist:
 
     @cached_property
     def raw(self) -> dict[str, RawColumn]:
-        return {name: RawColumn.of(name, self.found.cells(name)) for name in self.found.columns}
+        marks = {fold(tidy(mark)) for typed in self.options.missing_marks for mark in typed.split(",")}
+        return {name: RawColumn.of(name, self.found.cells(name), marks) for name in self.found.columns}
+
+    def with_role(self, role: Role) -> list[str]:
+        """The columns to which the file itself gives it."""
+        return [name for name, raw in self.raw.items() if raw.declared.role is role]
+
+    def report_errors(self, names: Iterable[str]) -> None:
+        for raw in (self.raw[name] for name in names):
+            if not ERROR_VALUES.isdisjoint(raw.values):
+                place, value = self._first_cell(raw, np.array([value in ERROR_VALUES for value in raw.values]))
+                self.notices.append(f"{raw.name} has errors, which count as missing. The first is {value} in {place}.")
 
     def typed(self, name: str) -> Column:
         """As numbers or as labels, whichever the column holds."""
         raw = self.raw[name]
-        if raw.declared is not None:
+        if raw.declared.labels is not None:
             return self.labels(name)
-        if raw.marks:
+        if raw.marks or raw.declared.is_number:
             return self.numbers(name)
         if raw.is_mostly_numbers:
             place, value = self._first_cell(raw, raw.strays)
             raise InputError(
                 f"{place}: the column {name} has '{value}' among numbers. Correct or empty the cell. "
-                f"If the column holds labels, use --categorical '{name}'; or --ignore it."
+                f"If it means missing, use --missing-marks '{value}'; if these are labels, --categorical '{name}'."
             )
         return self.labels(name)
 
@@ -53,24 +69,50 @@ class Typist:
             values = raw.readings[raw.marks[0]]
             if np.nanmax(np.abs(values)) < MAX_MAGNITUDE:
                 return Column(name, values[raw.codes])
-        return Column(name, raw.codes, tuple(map(tidy, raw.values)))
+        return Column(name, raw.codes.astype(np.intp), tuple(map(tidy, raw.values)))
 
     def labels(self, name: str, trained: Sequence[str] = ()) -> Column:
         return read_labels(self.raw[name], trained, self.options.keep_case, self.notices)
 
-    def numbers(self, name: str) -> Column:
-        raw = self.raw[name]
+    def numbers(self, name: str, trained: Column | None = None) -> Column:
+        """`trained` is the training table's column, whose notation other records must share."""
+        raw = replace(self.raw[name], trained_unit=trained.notation.unit) if trained else self.raw[name]
         self._check_all_numbers(raw)
-        mark = self._decimal_mark(raw)
+        mark = self._decimal_mark(raw, trained.notation.decimal_mark if trained else "")
         values = raw.readings[mark]
         self._check_magnitudes(raw, values)
-        _check_signs(raw)
+        notation = Notation(raw.unit, _sign(raw), mark if len(raw.marks) == 1 else "")
+        if trained:
+            self._check_scale(raw, values, str(notation), trained)
         if raw.unit != NO_UNIT:
             unit = "".join(raw.unit).strip()
             self.notices.append(f"{name} was read as numbers, without its unit, {unit}.")
         if raw.marks == [","]:
             self.notices.append(f"{name} was read with decimal commas.")
-        return Column(name, values[raw.codes])
+        return Column(name, values[raw.codes], notation=notation)
+
+    def _check_scale(self, raw: RawColumn, values: Array, unit: str, trained: Column) -> None:
+        """65000 after 60K, or 45 after 40%, would be predicted on another scale. A spreadsheet holds 45% as 0.45."""
+        trained_unit = str(trained.notation)
+        if _SCALE.fullmatch(trained_unit):
+            is_share = np.array([trained_unit == "%" and isinstance(value, float) for value in raw.values])
+            lacks_unit = np.array([trained_unit not in str(value) for value in raw.values])
+            is_wrong = raw.known & lacks_unit & ~(is_share & (values <= 1))
+        elif trained_unit:
+            is_wrong = raw.known & (unit not in ("", trained_unit))
+        else:
+            were_shares = unit == "%" and np.nanmax(trained.data, initial=0) <= 1
+            is_wrong = raw.known & (bool(_SCALE.fullmatch(unit)) and not were_shares)
+        if not is_wrong.any():
+            return
+        place, value = self._first_cell(raw, is_wrong)
+        if trained_unit:
+            raise InputError(
+                f"{place}: {raw.name} has '{value}', but the training records are in {trained_unit}. Write it so."
+            )
+        raise InputError(
+            f"{place}: {raw.name} has '{value}', but the training records have no unit. Write it as they do."
+        )
 
     def _check_all_numbers(self, raw: RawColumn) -> None:
         if raw.known.any() and not raw.marks:
@@ -90,8 +132,8 @@ class Typist:
                 f"{place}: the column {name} has '{value}', too large to compute with. Correct or empty the cell."
             )
 
-    def _decimal_mark(self, raw: RawColumn) -> str:
-        """What the column itself shows, or else the user's word, the other columns or the file's separator."""
+    def _decimal_mark(self, raw: RawColumn, trained_mark: str) -> str:
+        """What the column itself shows, or else the user's word, the other columns, the training or the separator."""
         if len(raw.marks) == 1:
             return raw.marks[0]
         if not raw.marks or np.array_equal(raw.readings["."], raw.readings[","], equal_nan=True):
@@ -101,7 +143,7 @@ class Typist:
         shown_by_others = {other.marks[0] for other in self.raw.values() if len(other.marks) == 1}
         if len(shown_by_others) == 1:
             return shown_by_others.pop()
-        return self._mark_by_separator(raw)
+        return trained_mark or self._mark_by_separator(raw)
 
     def _mark_by_separator(self, raw: RawColumn) -> str:
         name, separator = raw.name, self.found.grid.separator
@@ -128,10 +170,11 @@ class Typist:
         return self.found.address(raw.name, record), shorten(tidy(raw.values[raw.codes[record]]), 40)
 
 
-def _check_signs(raw: RawColumn) -> None:
+def _sign(raw: RawColumn) -> str:
     name, used = raw.name, signs(raw.values)
     if len(used) > 1:
         units = listing(sorted(used))
         raise InputError(f"The column {name} mixes {units}. Write its numbers in one unit.")
     if used == {"%"} and not all("%" in str(value) for value in raw.known_values):
         raise InputError(f"The column {name} has % on some numbers only. Write them all alike.")
+    return "".join(used)

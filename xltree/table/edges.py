@@ -1,5 +1,7 @@
-"""Where a table starts and ends among the other things in a grid."""
+"""Where a table starts and ends. What lies past a gap joins it only if it clearly continues it."""
 
+import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -8,40 +10,35 @@ from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.table.grid import Cells, Grid, after_gaps
 from xltree.table.numbers import is_number
-from xltree.table.spelling import MISSING_MARKS
-from xltree.table.totals import total_rows
-from xltree.words import listing, plural
-from xltree.xlsx.addresses import column_letters
+from xltree.table.spelling import MISSING_MARKS, match_name, tidy
 
 _LOOK_AHEAD = 12  # rows that show what is usual below a row
 _LOOK_BACK = 200  # records that show what is usual in a column
 _BLOCK_SAMPLE = 20  # rows by which a block is judged
+_WORKING = re.compile(r"(?i).*(entrop|gain|gini|impurity|log|predict|correct|error|count|p ?\().*")
 
 
-class _Evidence(Enum):
-    """What one cell says on whether its row is another record."""
+class _Past(Enum):
+    """What lies past a gap."""
 
-    FOR = auto()
-    AGAINST = auto()
-    NONE = auto()
+    MORE = auto()
+    OTHER = auto()
+    UNCLEAR = auto()
+
+
+def _two_readings(grid: Grid, shorter: str, longer: str) -> InputError:
+    return InputError(
+        f"{grid.name}: the table could be {shorter} or {longer}. Say which with --range {shorter} or --range {longer}."
+    )
 
 
 def top_row(grid: Grid, fewest_columns: int) -> int | None:
     """The first row about as wide as those after it."""
     fewest_columns = max(fewest_columns, min(2, int(np.median(grid.filled_counts))))
     wide_enough: list[int] = np.flatnonzero(grid.filled_counts >= fewest_columns).tolist()
-    for row in wide_enough:
-        if row == len(grid) - 1 or not _stands_above_the_table(grid, row):
-            return row
-    return None
-
-
-def _stands_above_the_table(grid: Grid, row: int) -> bool:
-    return (
-        _is_much_narrower(grid, row)
-        or _is_short_line(grid, row)
-        or _is_export_detail(grid, row)
-        or _names_groups(grid, row)
+    tests = (_is_much_narrower, _is_short_line, _is_export_detail, _names_groups)
+    return next(
+        (row for row in wide_enough if row == len(grid) - 1 or not any(test(grid, row) for test in tests)), None
     )
 
 
@@ -50,7 +47,10 @@ def _usual_below(measures: Array, row: int) -> float:
 
 
 def _is_much_narrower(grid: Grid, row: int) -> bool:
-    return bool(2 * grid.filled_counts[row] <= _usual_below(grid.filled_counts, row))
+    """Only the cells under this row's own, and those that adjoin them, count: the others may be work beside it."""
+    below = grid.filled[row : row + 1 + _LOOK_AHEAD]
+    groups = [group for group in _column_groups(below) if below[0, group].any()]
+    return all(2 * below[0, group].sum() <= _usual_below(below[:, group].sum(axis=1), 0) for group in groups)
 
 
 def _is_short_line(grid: Grid, row: int) -> bool:
@@ -66,7 +66,7 @@ def _is_export_detail(grid: Grid, row: int) -> bool:
     end = _end_of_block(grid, row)
     widest = grid.filled_counts[row:end].max()
     below = grid.filled_counts[end : end + _LOOK_AHEAD]
-    return bool(widest <= 3 and end - row <= 8 and len(below) > 1 and np.median(below) > widest)
+    return bool(widest <= 3 and end - row <= 8 and len(below) > end - row and np.median(below) > widest)
 
 
 def _end_of_block(grid: Grid, row: int) -> int:
@@ -86,129 +86,127 @@ def _names_groups(grid: Grid, row: int) -> bool:
 
 
 def _is_all_names(grid: Grid, row: int) -> bool:
-    """Whether each of a row's cells is text that does not come again below."""
-    used = [column for column in grid.columns if column.is_filled(row)]
-    return all(not is_number(column.at(row)) and column.codes[row] not in column.codes[row + 1 :] for column in used)
+    """Whether each of a row's cells is text that does not come again in the block below."""
+    used, below = (
+        [column for column in grid.columns if column.is_filled(row)],
+        slice(row + 1, _end_of_block(grid, row + 1)),
+    )
+    return all(not is_number(column.at(row)) and column.codes[row] not in column.codes[below] for column in used)
 
 
-def table_columns(grid: Grid, top: int, notices: list[str]) -> list[int]:
-    """Past an empty column, only those that run as far down as the table belong to it."""
+def _column_groups(filled: Array) -> list[Array]:
+    """The runs of columns between empty ones."""
+    used = np.flatnonzero(filled.any(axis=0))
+    return np.split(used, after_gaps(used))
+
+
+def table_columns(grid: Grid, top: int, known_names: Sequence[str], notices: list[str]) -> list[int]:
+    """The table is the first large block, of those that hold one of the `known_names` if any does."""
     body = grid.filled[top : _end_of_block(grid, top + 2)]
-    used = np.flatnonzero(body.any(axis=0))
-    groups = np.split(used, after_gaps(used))
-    fullest = max(groups, key=lambda group: body[:, group].sum())
-    height = _height(body, fullest)
-    tall = np.concatenate([group for group in groups if _height(body, group) >= 0.8 * height])
+    groups = _column_groups(body)
+
+    def headings(group: Array) -> list[str]:
+        return [tidy(grid.columns[column].at(top)) for column in group]
+
+    def has_known_name(group: Array) -> bool:
+        return any(match_name(name, headings(group)) for name in known_names if not is_number(name))
+
+    choices = [group for group in groups if has_known_name(group)] or groups
+    largest = max(body[:, group].sum() for group in choices)
+    main = next(group for group in choices if 2 * body[:, group].sum() >= largest)
+    rows = np.flatnonzero(2 * body[:, main].sum(axis=1) > len(main))
+    columns = main
+    for group in (group for group in groups if group is not main):
+        beside, both = _beside(body, rows, group, headings(group), headings(columns)), np.union1d(columns, group)
+        if beside is _Past.MORE or (beside is _Past.UNCLEAR and has_known_name(group)):
+            columns = both
+        elif beside is _Past.UNCLEAR:
+            raise _two_readings(grid, grid.area(top + rows, columns), grid.area(top + rows, both))
+        else:
+            area = grid.area(top + np.flatnonzero(body[:, group].any(axis=1)), group)
+            notices.append(f"What stands beside the table, in {area}, was left out.")
 
     def belongs(column: int) -> bool:
+        """One that adjoins the table, with no heading and few cells, is a margin for remarks."""
         is_inside_the_line = bool(grid.separator) and column < grid.widths[top] - 1
-        return bool(body[0, column] or body[:, column].sum() > height / 2 or is_inside_the_line)
+        return bool(body[0, column] or body[rows, column].sum() > len(rows) / 2 or is_inside_the_line)
 
-    columns = [column for column in tall.tolist() if belongs(column)]
-    if letters := listing(column_letters(column + 1) for column in used.tolist() if column not in columns):
-        notices.append(f"What stands beside the table, in column {letters}, was left out.")
-    return columns
-
-
-def _height(body: Array, columns: Array) -> int:
-    return int(body[:, columns].any(axis=1).sum())
+    for column in columns[~np.array([belongs(column) for column in columns])]:
+        area = grid.area(top + np.flatnonzero(body[:, column]), [column])
+        notices.append(f"What stands beside the table, in {area}, was left out.")
+    return [column for column in columns.tolist() if belongs(column)]
 
 
-def table_rows(grid: Grid, top: int, columns: list[int], notices: list[str]) -> Array:
-    """The header and the records: down to where, after an empty row, other work begins."""
+def _beside(body: Array, rows: Array, group: Array, headings: list[str], tables_headings: list[str]) -> _Past:
+    """More columns have headings of their own, and something in each of the table's rows and in no others."""
+    is_used = np.asarray(body[:, group].any(axis=1))
+    is_copy = any(heading and not is_number(heading) and heading in tables_headings for heading in headings)
+    least_share = 0.8 if len(group) == 1 else 0.98
+    if not len(rows) or not body[0, group].any() or is_used[rows].mean() < least_share or is_used[rows[-1] + 2 :].any():
+        return _Past.OTHER
+    if is_copy and 2 * len(set(headings) & set(tables_headings)) >= len(headings) > 1:
+        return _Past.OTHER
+    return _Past.UNCLEAR if any(map(_WORKING.fullmatch, headings)) else _Past.MORE
+
+
+def end_of_table(grid: Grid, columns: list[int], rows: Array, notes: set[int], may_be_new: bool) -> int:
+    """How many of `rows` are the table's. `may_be_new` says that records need not have the labels of those above."""
     cells = [grid.columns[column] for column in columns]
-    rows = top + np.flatnonzero(grid.filled[top:, columns].any(axis=1))
-    notes = {*_note_rows(grid, top, cells, rows), *total_rows(cells, rows, grid.row_numbers)}
-    other_work = _start_of_other_work(grid, top, cells, rows, notes)
-    if other_work is not None:
-        rows = rows[:other_work]
-        number = grid.row_numbers[rows[-1]]
-        notices.append(f"The table ends at row {number}; what follows was left out.")
-    if numbers := listing(grid.row_numbers[row] for row in sorted(notes) if row <= rows[-1]):
-        notices.append(f"Left out as a note or a total: row {numbers}.")
-    return np.setdiff1d(rows, sorted(notes), assume_unique=True)
-
-
-def _note_rows(grid: Grid, top: int, cells: list[Cells], rows: Array) -> list[int]:
-    """A note is a row's only cell, and holds something found nowhere else in its column."""
-    if len(cells) < 2:
-        return []
-    is_lone = np.sum([_uses_of_each_cell(column.codes[rows]) for column in cells], axis=0) == 1
-    return [row for row in rows[is_lone].tolist() if row > top and _is_placed_as_a_note(grid, cells, row)]
-
-
-def _uses_of_each_cell(codes: Array) -> Array:
-    """How often each cell's value occurs; 0 for an empty cell."""
-    uses = np.bincount(codes, minlength=1)
-    uses[0] = 0
-    return np.asarray(uses[codes])
-
-
-def _is_placed_as_a_note(grid: Grid, cells: list[Cells], row: int) -> bool:
-    if grid.separator and grid.widths[row] < len(cells):
-        return True
-    return len(cells) > 2 and cells[0].is_filled(row)
-
-
-def _start_of_other_work(grid: Grid, top: int, cells: list[Cells], rows: Array, notes: set[int]) -> int | None:
-    """The position in `rows` of the first block that is not more records."""
     starts: list[int] = after_gaps(grid.row_numbers[rows]).tolist()
     if len(starts) > len(rows) / 2:
-        return None  # a gap after every row is only the file's spacing
+        return len(rows)  # a gap after every row is only the file's spacing
+    is_titled = False
     for start, end in zip(starts, [*starts[1:], len(rows)]):
         block = [row for row in rows[start:end][:_BLOCK_SAMPLE].tolist() if row not in notes]
+        is_titled = is_titled or int(rows[start]) in notes
         if not block or start < 4:
             continue
-        repeats_header = all(column.codes[block[0]] == column.codes[top] for column in cells)
-        has_title = int(rows[start]) in notes or int(rows[start - 1]) in notes
-        is_other_work = has_title if repeats_header else not _continues(cells, rows[:start], block)
-        if is_other_work:
+        below = _below(cells, rows[:start], block, is_titled, may_be_new)
+        if below is _Past.UNCLEAR:
+            above = [row for row in rows[:start].tolist() if row not in notes]
+            raise _two_readings(grid, grid.area(above, columns), grid.area(rows[:end], columns))
+        if below is _Past.OTHER:
             return start
-    return None
+    return len(rows)
 
 
-def _continues(cells: list[Cells], above: Array, block: list[int]) -> bool:
-    """Whether a block reads as more records: full rows, with numbers under numbers and some labels met before."""
-    filled_per_row = np.sum([column.codes[block] > 0 for column in cells], axis=0)
-    if 2 * filled_per_row.mean() <= len(cells) and len(cells) > 2:
-        return False
-    records = above[1:][-_LOOK_BACK:]
-    evidence = [_evidence(column, records, block[0]) for column in cells]
-    return evidence.count(_Evidence.FOR) >= evidence.count(_Evidence.AGAINST)
+def _below(cells: list[Cells], above: Array, block: list[int], is_titled: bool, may_be_new: bool) -> _Past:
+    """More records are like those above, and have no title or header of their own."""
+    has_header = all(column.codes[block[0]] == column.codes[above[0]] for column in cells)
+    records, block = above[1:][-_LOOK_BACK:], block[has_header:]
+    fits = np.array([_fits(column, records, block, may_be_new) for column in cells])
+    is_like = (fits.min(axis=0) > _CLASHES) & (fits.sum(axis=0) >= 0)
+    is_like &= 2 * np.sum([column.codes[block] > 0 for column in cells], axis=0) > (0 if may_be_new else len(cells) - 1)
+    if not block or is_like.mean() <= 0.5 or (not is_like[0] and len(block) < _BLOCK_SAMPLE):
+        return _Past.OTHER
+    earlier = set(zip(*(column.codes[above].tolist() for column in cells)))
+    is_copy = earlier.issuperset(zip(*(column.codes[block].tolist() for column in cells)))
+    has_ids = any(len(np.unique(column.codes[above])) == len(above) for column in cells)
+    if is_copy and (has_header or is_titled or has_ids) and not may_be_new:
+        return _Past.OTHER  # a node's records, copied out to be worked on
+    return _Past.UNCLEAR if has_header or is_titled or is_like.mean() < 0.8 else _Past.MORE
 
 
-def _evidence(column: Cells, records: Array, row: int) -> _Evidence:
-    seen = [column.values[code] for code in set(column.codes[records].tolist())]
-    known = [value for value in seen if value not in MISSING_MARKS]
-    value = column.at(row)
-    if value in MISSING_MARKS or not known:
-        return _Evidence.NONE
-    if all(map(is_number, known)):
-        return _Evidence.FOR if is_number(value) else _Evidence.AGAINST
-    if len(seen) == len(records):
-        return _Evidence.NONE  # every record brings a new label
-    # Sorted records bring new labels after a gap, but those repeat; a heading does not.
-    repeats = np.count_nonzero(column.codes == column.codes[row]) > 1
-    return _Evidence.FOR if value in seen or (repeats and not is_number(value)) else _Evidence.AGAINST
+_CLASHES, _IS_NEW, _SAYS_NOTHING, _FITS = -2, -1, 0, 1
 
 
-def check_widths(grid: Grid, rows: Array) -> None:
-    """A line with a cell too few or too many would put its values under the wrong headings."""
-    last_used = len(grid.columns) - np.argmax(grid.filled[rows, ::-1], axis=1)
-    widths = grid.widths[rows]
-    needed = int(last_used[0])
-    wrong = np.flatnonzero((widths < needed) | (last_used > widths[0]))
-    if not len(wrong):
-        return
-    width = int(widths[wrong[0]])
-    source, cells = grid.name, plural(width, "cell")
-    number, first_number = grid.row_numbers[rows[wrong[0]]], grid.row_numbers[rows[0]]
-    if width > needed:
-        raise InputError(
-            f"{source}, row {number}: {cells}, where row {first_number} has {needed}. "
-            'Give each column a heading, and put "quotes" around any value that holds the separator.'
-        )
-    raise InputError(
-        f"{source}, row {number}: {cells}, where row {first_number} has {needed}. "
-        "Add the missing cells, even if empty; if this is the last row, the file may be cut short."
-    )
+def _fits(column: Cells, records: Array, block: list[int], may_be_new: bool) -> list[int]:
+    """How well each of a block's cells would pass for one more of the column's."""
+    seen = {column.values[code] for code in column.codes[records].tolist()} - MISSING_MARKS
+    numbers = sum(map(is_number, seen))
+
+    def fit(row: int) -> int:
+        value = column.at(row)
+        if value in seen:
+            return _FITS
+        if value in MISSING_MARKS or not seen:
+            return _SAYS_NOTHING
+        if numbers == len(seen):
+            return _FITS if is_number(value) else _CLASHES
+        if not numbers and is_number(value):
+            return _CLASHES
+        # Sorted records bring new labels after a gap, but those repeat; a heading does not.
+        repeats = np.count_nonzero(column.codes[block] == column.codes[row]) > 1
+        return _SAYS_NOTHING if may_be_new or repeats or len(seen) == len(records) else _IS_NEW
+
+    return list(map(fit, block))

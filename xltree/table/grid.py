@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property
 from itertools import count, islice, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,13 +22,27 @@ _MOST_ROWS, _MOST_COLUMNS = MAX_RECORDS + 1_000, MAX_COLUMNS + 10
 _CHUNK = 500
 
 
+class Role(Enum):
+    TARGET = auto()
+    IGNORED = auto()
+    WEIGHT = auto()
+
+
+class Declared(NamedTuple):
+    """What a source says of a column."""
+
+    labels: tuple[str, ...] | None = None  # set if it holds labels; with those that have a fixed order
+    is_number: bool = False
+    role: Role | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """One column. Code 0 is the empty cell."""
 
     codes: Array
     values: list[Raw]
-    declared: tuple[str, ...] | None = None  # set if the source says that these are labels; with any fixed order
+    declared: Declared = field(default_factory=Declared)
 
     def at(self, row: int) -> Raw:
         return self.values[int(self.codes[row])]
@@ -48,6 +64,7 @@ class Grid:
     widths: Array  # of the rows as written, with their empty cells
     separator: str = ""  # set for delimited text only
     bare: bool = False  # a header and records, with nothing around them to recognise
+    has_header: bool = False  # whether its format says so
     notices: list[str] = field(default_factory=list)
 
     def __len__(self) -> int:
@@ -72,16 +89,24 @@ class Grid:
     def address(self, row: int, column: int) -> str:
         number = self.row_numbers[row]
         if self.bare:
-            record = number - 1
-            return f"record {record}"
+            return f"record {row}"
         if self.separator:
             return f"row {number}"
         letters = column_letters(column + 1)
         return f"cell {letters}{number}"
 
-    def declaring(self, labels_by_column: Iterable[tuple[str, ...] | None]) -> "Grid":
+    def area(self, rows: Sequence[int] | Array, columns: Sequence[int] | Array) -> str:
+        """From the first of these to the last, as a spreadsheet names it."""
+        top, bottom = self.row_numbers[rows[0]], self.row_numbers[rows[-1]]
+        return f"{column_letters(int(columns[0]) + 1)}{top}:{column_letters(int(columns[-1]) + 1)}{bottom}"
+
+    def take(self, rows: Array) -> "Grid":
+        columns = [column.take(rows) for column in self.columns]
+        return replace(self, columns=columns, row_numbers=self.row_numbers[rows], widths=self.widths[rows])
+
+    def declaring(self, each_column: Iterable[Declared]) -> "Grid":
         """For a source that states its columns, so that nothing about them has to be recognised."""
-        columns = [replace(cells, declared=labels) for cells, labels in zip(self.columns, labels_by_column)]
+        columns = [replace(cells, declared=declared) for cells, declared in zip(self.columns, each_column)]
         return replace(self, columns=columns, bare=True)
 
 

@@ -1,6 +1,7 @@
 """Whether a table's first row names its columns, and what they are then called."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +14,9 @@ from xltree.table.spelling import MISSING_MARKS, distinct_names, fold, match_nam
 from xltree.words import listing, shorten
 
 _LONGEST_NAME = 200
-_SAMPLE_ROWS, _SAMPLE_VALUES = 5_000, 200
+_SAMPLE_ROWS, _SAMPLE_VALUES, _FEWEST_TO_JUDGE = 5_000, 200, 6
+# As log odds of a heading: about 400 to 1.
+_TEXT_OVER_NUMBERS = 6.0
 
 
 def has_header(grid: Grid, cells: list[Cells], rows: Array, known_names: Sequence[str]) -> bool:
@@ -23,7 +26,8 @@ def has_header(grid: Grid, cells: list[Cells], rows: Array, known_names: Sequenc
     if len(rows) == 1 or holds_known_name or _numbers_the_columns(first):
         return True
     records = _records_to_compare(cells, rows[:_SAMPLE_ROWS])
-    odds = [_header_odds(text, column, records) for text, column in zip(first, cells)]
+    judged = sorted(set(range(len(cells))) - _in_a_numbering(first)) or range(len(cells))
+    odds = [_header_odds(first[place], cells[place], records) for place in judged]
     if abs(sum(odds)) < 1 and min(odds) < 0:
         source, number, texts = grid.name, grid.row_numbers[rows[0]], listing(first, most=6)
         raise InputError(
@@ -35,6 +39,13 @@ def has_header(grid: Grid, cells: list[Cells], rows: Array, known_names: Sequenc
 def _numbers_the_columns(texts: list[str]) -> bool:
     from_zero = [str(number) for number in range(len(texts) + 1)]
     return len(texts) > 2 and texts in (from_zero[:-1], from_zero[1:])
+
+
+def _in_a_numbering(texts: list[str]) -> set[int]:
+    """The places of three or more whole numbers that count up, as questions and years do in a header."""
+    numbers = [int(text) if re.fullmatch("[0-9]{1,4}", text) else -2 for text in texts]
+    starts = [place for place, first in enumerate(numbers) if numbers[place + 1 : place + 3] == [first + 1, first + 2]]
+    return {start + step for start in starts for step in range(3)}
 
 
 def _records_to_compare(cells: list[Cells], rows: Array) -> Array:
@@ -55,7 +66,7 @@ def _header_odds(first: str, column: Cells, records: Array) -> float:
     if first in MISSING_MARKS:
         return -2.0
     if sum(map(is_number, below)) > 0.8 * len(below):
-        return -2.0 if is_number(first) else 6.0
+        return -2.0 if is_number(first) else _TEXT_OVER_NUMBERS
     if first in map(tidy, below):
         return -2.5
     if fold(first) in {fold(tidy(value)) for value in below}:
@@ -88,10 +99,21 @@ def _numbered_name(position: int) -> str:
     return f"Column {position}"
 
 
-def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, notices: list[str]) -> Array:
-    """Without the header's repeats either, unless its words are the table's labels too."""
+def _is_second_heading(cells: list[Cells], rows: Array, is_training: bool) -> bool:
+    """Codes or units: no cell of it would pass for a value. A new record may well have only new labels."""
+    if len(rows) < _FEWEST_TO_JUDGE:
+        return False
+    odds = [_header_odds(tidy(column.at(rows[0])), column, rows[1:]) for column in cells if column.is_filled(rows[0])]
+    return min(odds) > -0.1 and (sum(odds) if is_training else max(odds)) >= _TEXT_OVER_NUMBERS
+
+
+def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, is_training: bool, notices: list[str]) -> Array:
+    """Without a second row of headings; nor the header's repeats, unless its words are the table's labels too."""
     if grid.bare:
         return rows[1:]
+    if _is_second_heading(cells, rows[1:_SAMPLE_ROWS], is_training):
+        notices.append(f"Left out as a second row of headings: row {grid.row_numbers[rows[1]]}.")
+        rows = np.delete(rows, 1)
     is_header = _copies_of_first(cells, rows)
     records = np.asarray(rows[~is_header])
     if any(column.is_filled(rows[0]) and column.codes[rows[0]] in column.codes[records] for column in cells):

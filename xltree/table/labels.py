@@ -1,22 +1,27 @@
 """Reads a column as labels, taking the spellings of one word as one label."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from xltree.errors import InputError
 from xltree.table.model import MISSING, Column
 from xltree.table.raw_column import RawColumn
-from xltree.table.spelling import MISSING_MARKS, fold, tidy
+from xltree.table.spelling import MISSING_MARKS, fold, match_name, tidy
 from xltree.words import listing, number
 
 # For each label's key, the records that have each of its spellings.
 Spellings = Mapping[str, dict[str, int]]
 
+_PAIRS_OF_LETTERS = re.compile(r"(?:([a-z])\1)+")
+
 
 def read_labels(raw: RawColumn, trained: Sequence[str], keep_case: bool, notices: list[str]) -> Column:
     """`trained` are the training table's labels, whose spelling other records take."""
-    declared = raw.declared or ()
+    declared = raw.declared.labels or ()
     declared_texts = [_label_text(tidy(label), declared) for label in declared]
     texts = [_label_text(tidy(value), declared) for value in raw.values]
     keep_case = keep_case or _case_tells_apart(trained or [*declared_texts, *texts], bool(trained or declared))
@@ -38,11 +43,12 @@ def _label_text(text: str, declared: tuple[str, ...]) -> str:
 
 
 def _case_tells_apart(labels: Sequence[str], are_settled: bool) -> bool:
-    """Capitals count where settled labels differ by them, or where nothing else does, as in AA, Aa and aa."""
+    """Capitals count where settled labels differ by them, or where nothing else does, and in genotypes such as Aa."""
     words = set(labels) - {MISSING}
     without_case = {fold(word) for word in words}
     with_case = {fold(word, keep_case=True) for word in words}
-    return len(without_case) < len(with_case) and (are_settled or len(without_case) == 1)
+    are_genotypes = all(map(_PAIRS_OF_LETTERS.fullmatch, without_case))
+    return len(without_case) < len(with_case) and (are_settled or len(without_case) == 1 or are_genotypes)
 
 
 def _key(label: str, keep_case: bool) -> str:
@@ -74,6 +80,17 @@ def _report_merges(name: str, spellings: Spellings, labels: Mapping[str, str], n
 def _merge(uses: dict[str, int], label: str) -> str:
     others = listing(repr(text) for text in uses if text != label)
     return f"{others} as {label!r}"
+
+
+def in_order(column: Column, typed: str, notices: list[str]) -> Column:
+    """With the labels that --order lists first. One that no record has still gets its branch."""
+    listed = [match_name(label, column.labels) or label for label in map(tidy, typed.split(",")) if label]
+    absent = [label for label in listed if label not in column.labels]
+    if len(absent) == len(listed):
+        raise InputError(f"--order lists no label of {column.name}. It has {listing(column.labels)}.")
+    if absent:
+        notices.append(f"{column.name}: no record has {listing(map(repr, absent))}, which --order lists.")
+    return replace(column.relabel(listed), declared=len(set(listed)))
 
 
 def numbers_as_labels(column: Column) -> Column:

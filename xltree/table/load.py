@@ -8,11 +8,13 @@ import numpy as np
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.table.columns import Typist
+from xltree.table.grid import Role
 from xltree.table.identifiers import is_identifier
-from xltree.table.labels import numbers_as_labels
+from xltree.table.labels import in_order, numbers_as_labels
 from xltree.table.limits import MAX_CLASSES, MAX_VALUES
 from xltree.table.locate import Sought, find_table
 from xltree.table.model import Column, Table
+from xltree.table.roles import choose_target, choose_weight, read_weights
 from xltree.table.spelling import find_name, find_names
 from xltree.words import listing, plural
 
@@ -25,56 +27,45 @@ class _Named:
     used: list[str]
     categorical: list[str]
     binned: list[str]
+    orders: dict[str, str]
 
     @classmethod
-    def among(cls, names: list[str], options: Options) -> "_Named":
+    def among(cls, typist: Typist) -> "_Named":
+        names, options = list(typist.raw), typist.options
+        wanted = [*find_names(options.use, names), *([find_name(options.target, names)] if options.target else [])]
+        declared = [name for name in typist.with_role(Role.IGNORED) if name not in wanted]
         return cls(
-            ignored=find_names(options.ignore, names),
-            used=find_names(options.use, names),
+            ignored=[*find_names(options.ignore, names), *declared],
+            used=wanted,
             categorical=find_names(options.categorical, names),
             binned=[find_name(typed, names) for typed in options.bins],
+            orders={find_name(typed, names): labels for typed, labels in options.order.items()},
         )
 
 
 def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
     """The table, and notices of what was assumed. `source` is a DataFrame, or a file's path, bytes or stream."""
-    known_names = [options.target] if options.target else []
-    found = find_table(source, options, Sought(known_names, fewest_columns=2, reports_header_row=True))
+    found = find_table(source, options, Sought([options.target] if options.target else [], is_training=True))
     notices = list(found.notices)
     typist = Typist(found, options, notices)
-    _check_has_values(typist)
-    named = _Named.among(list(found.columns), options)
-    target = _choose_target(typist, named, notices)
-    table = _typed_table(typist, named, target, notices)
+    if all(raw.is_empty for raw in typist.raw.values()):
+        raise InputError(f"{found.grid.name} holds only missing values. Fill in the records.")
+    named = _Named.among(typist)
+    weight = choose_weight(typist, [*named.ignored, *named.used, *named.categorical, *named.binned])
+    target = choose_target(typist, [*named.ignored, *([weight] if weight else [])])
+    if target in named.ignored or target == weight:
+        raise InputError(f"{target} is the target, so it cannot be ignored or the weight. Choose another --target.")
+    table = _typed_table(typist, named, target, weight)
+    typist.report_errors([*table.attribute_names, target])
     table = with_classes(table, notices).compact()
     _check_classes(table, target_is_meant=target in (*named.categorical, *named.binned))
     _check_labels(table, notices)
     return table, notices
 
 
-def _check_has_values(typist: Typist) -> None:
-    if all(raw.is_empty for raw in typist.raw.values()):
-        source = typist.found.grid.name
-        raise InputError(f"{source} holds only missing values. Fill in the records.")
-
-
-def _choose_target(typist: Typist, named: _Named, notices: list[str]) -> str:
-    names, given = list(typist.raw), typist.options.target
-    usable = [name for name in names if name not in named.ignored]
-    target = find_name(given, names) if given else (usable or names)[-1]
-    if target in named.ignored:
-        raise InputError(f"{target} is the target, so it cannot be ignored. Choose another with --target.")
-    if typist.raw[target].is_empty:
-        raise InputError(f"The target, {target}, is empty. Fill it in, or choose another column with --target.")
-    if not given:
-        if typist.raw[target].is_mostly_empty:
-            raise InputError(f"The last column, {target}, is mostly empty. Name the column to predict with --target.")
-        notices.append(f"The target is the last column, {target}. Choose another with --target.")
-    return target
-
-
-def _typed_table(typist: Typist, named: _Named, target: str, notices: list[str]) -> Table:
-    others = [raw for name, raw in typist.raw.items() if name != target and name not in named.ignored]
+def _typed_table(typist: Typist, named: _Named, target: str, weight: str | None) -> Table:
+    notices = typist.notices
+    others = [raw for name, raw in typist.raw.items() if name not in (target, weight, *named.ignored)]
     candidates = [_read_column(typist, named, raw.name) for raw in others if not raw.is_empty]
     if not candidates:
         raise InputError(f"There is nothing to predict {target} from. The table needs at least one other column.")
@@ -85,11 +76,18 @@ def _typed_table(typist: Typist, named: _Named, target: str, notices: list[str])
     if empty := listing(raw.name for raw in others if raw.is_empty):
         notices.append(f"Not split on, as it is empty: {empty}.")
     typed = {column.name: column for column in (*attributes, target_column)}
+    if weight:
+        typed[weight] = read_weights(typist, weight)
+        notices.append(f"Each row stands for as many records as {weight} says.")
     columns = tuple(typed[name] if name in typed else typist.as_typed(name) for name in typist.raw)
-    return Table(columns, target, tuple(column.name for column in attributes))
+    return Table(columns, target, tuple(column.name for column in attributes), weight)
 
 
 def _read_column(typist: Typist, named: _Named, name: str) -> Column:
+    if name in named.orders:
+        if name in named.binned:
+            raise InputError(f"{name} is cut into bins, which have their order. Leave it out of --order.")
+        return in_order(typist.labels(name), named.orders[name], typist.notices)
     if name in named.categorical:
         return typist.labels(name)
     if name in named.binned:
@@ -139,7 +137,10 @@ def _needs_regression(name: str, count: int, options: Options) -> InputError:
 
 
 def with_classes(table: Table, notices: list[str]) -> Table:
-    """The records that have a value for the target."""
+    """The records that have a value for the target. A row that stands for none is no record."""
+    if table.weights is not None and not table.weights.all():
+        notices.append(f"Left out {plural(int(np.sum(table.weights == 0)), 'row')} with a weight of 0.")
+        table = table.take(table.weights > 0)
     target, missing = table.target_name, table.target.missing
     if missing.all():
         raise InputError(f"No record has a value for {target}. Fill it in, or choose another --target.")
@@ -152,7 +153,7 @@ def with_classes(table: Table, notices: list[str]) -> Table:
 
 def _check_classes(table: Table, target_is_meant: bool) -> None:
     target, classes = table.target_name, len(table.target.labels)
-    if not target_is_meant and classes >= max(10, 0.9 * len(table)):
+    if not target_is_meant and classes >= max(10, 0.9 * max(len(table), table.records)):
         raise InputError(
             f"The target, {target}, differs for nearly every record, so there is nothing to learn. "
             "Choose another column with --target."
@@ -172,6 +173,6 @@ def _check_labels(table: Table, notices: list[str]) -> None:
                 f"The column {name} has {labels:,} different labels, and xltree takes at most {MAX_VALUES:,}. "
                 f"Leave it out with --ignore '{name}'."
             )
-    many = max(20, len(table) / 5)
+    many = max(20, table.records / 5)
     if names := listing(column.name for column in table.attributes if len(column.labels) > many):
         notices.append(f"{names}: so many labels can win a split by chance. Consider --ignore.")

@@ -8,12 +8,15 @@ import numpy as np
 
 from xltree.arrays import Array
 from xltree.errors import InputError
+from xltree.option_values import CellRange
 from xltree.options import Options
-from xltree.table.edges import check_widths, table_columns, table_rows, top_row
+from xltree.table.edges import end_of_table, table_columns, top_row
 from xltree.table.grid import Cells, Grid
 from xltree.table.header import column_names, has_header, numbered_names, rows_under_header
 from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records
 from xltree.table.readers.dispatch import read_grids
+from xltree.table.totals import note_rows, total_rows
+from xltree.words import listing, plural
 
 
 class NoTable(InputError):
@@ -25,8 +28,7 @@ class Sought:
     """What is known of the table beforehand."""
 
     names: Sequence[str]  # a first row that holds one of these is the header
-    fewest_columns: int
-    reports_header_row: bool
+    is_training: bool  # other tables may have one column, and every row of theirs is a record
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Located:
     columns: dict[str, int]
     has_header: bool
     notices: list[str]
+    range_notice: str = ""  # the one of the notices that only says which cells were read
 
     def cells(self, name: str) -> Cells:
         return self.grid.columns[self.columns[name]].take(self.rows)
@@ -50,55 +53,89 @@ def find_table(source: Any, options: Options, sought: Sought) -> Located:
     refusals = []
     for grid in read_grids(source, options):
         try:
-            return locate(grid, options.header, sought)
+            return _locate(grid, options, sought)
         except NoTable as refusal:
             refusals.append(refusal)
     raise refusals[0]
 
 
-def locate(grid: Grid, header: bool | None, sought: Sought) -> Located:
-    """`header` is the user's word on whether there is one."""
-    source = grid.name
+def _locate(grid: Grid, options: Options, sought: Sought) -> Located:
     if not len(grid):
-        raise NoTable(f"{source} is empty. Save the table in it and try again.")
-    notices = list(grid.notices)
-    rows, columns = _block(grid, sought.fewest_columns, notices)
-    cells = [grid.columns[column] for column in columns]
+        raise NoTable(f"{grid.name} is empty. Save the table in it and try again.")
+    notices, range_notice = list(grid.notices), ""
     if grid.bare:
-        header = True
-    elif header is None:
+        if options.range:
+            raise InputError(f"{grid.name} declares its own columns, so it takes no --range. Use --ignore.")
+        rows, columns = np.arange(len(grid)), list(range(len(grid.columns)))
+    else:
+        rows, columns = _within(grid, options.range) if options.range else _block(grid, sought, notices)
+        range_notice = f"Read {grid.area(rows, columns)}."
+        notices.insert(len(grid.notices), range_notice)
+    cells = [grid.columns[column] for column in columns]
+    header = True if grid.bare or grid.has_header else options.header
+    if header is None:
         header = has_header(grid, cells, rows, sought.names)
     if header:
-        if sought.reports_header_row and not grid.bare:
-            number = grid.row_numbers[rows[0]]
-            notices.append(f"Row {number} names the columns.")
+        if sought.is_training and not grid.bare:
+            notices.append(f"Row {grid.row_numbers[rows[0]]} names the columns.")
         names = column_names(cells, rows[0], notices)
-        rows = rows_under_header(grid, cells, rows, notices)
+        rows = rows_under_header(grid, cells, rows, sought.is_training, notices)
     else:
         names = numbered_names(len(columns), notices)
-    _check_size(source, len(rows), len(columns))
-    return Located(grid, rows, dict(zip(names, columns)), header, notices)
+    _check_size(grid.name, len(rows), len(columns))
+    return Located(grid, rows, dict(zip(names, columns)), header, notices, range_notice)
 
 
-def _block(grid: Grid, fewest_columns: int, notices: list[str]) -> tuple[Array, list[int]]:
+def _within(grid: Grid, cells: CellRange) -> tuple[Array, list[int]]:
+    """The rows and columns of a range that hold anything."""
+    inside = np.flatnonzero((grid.row_numbers >= cells.top) & (grid.row_numbers <= cells.bottom))
+    filled = grid.filled[inside, cells.left - 1 : cells.right]
+    if not filled.any():
+        raise NoTable(f"{grid.name} has nothing in {cells}. Check --range, and --sheet.")
+    return inside[filled.any(axis=1)], (cells.left - 1 + np.flatnonzero(filled.any(axis=0))).tolist()
+
+
+def _block(grid: Grid, sought: Sought, notices: list[str]) -> tuple[Array, list[int]]:
     """The table's rows, with any header, and its columns."""
-    if grid.bare:
-        return np.arange(len(grid)), list(range(len(grid.columns)))
-    top = top_row(grid, fewest_columns)
+    top = top_row(grid, fewest_columns=2 if sought.is_training else 1)
     if top is None:
-        source = grid.name
         raise NoTable(
-            f"{source} has no table of two or more columns. "
+            f"{grid.name} has no table of two or more columns. "
             "Separate the attributes and the class with commas, semicolons or tabs."
         )
-    columns = table_columns(grid, top, notices)
-    rows = table_rows(grid, top, columns, notices)
+    columns = table_columns(grid, top, sought.names, notices)
+    cells = [grid.columns[column] for column in columns]
+    rows = top + np.flatnonzero(grid.filled[top:, columns].any(axis=1))
+    notes = set(note_rows(grid, cells, rows, sought.is_training))
+    if sought.is_training:
+        notes.update(total_rows(cells, rows, grid.row_numbers))
+    end = end_of_table(grid, columns, rows, notes, may_be_new=not sought.is_training)
     if top > 0:
-        number = grid.row_numbers[top]
-        notices.append(f"The table starts at row {number}; what stands above it was left out.")
+        notices.append(f"The table starts at row {grid.row_numbers[rows[0]]}; what stands above it was left out.")
+    if end < len(rows):
+        notices.append(f"What stands below the table, in {grid.area(rows[end:], columns)}, was left out.")
+    if numbers := listing(grid.row_numbers[row] for row in sorted(notes) if row <= rows[end - 1]):
+        notices.append(f"Left out as a note or a total: row {numbers}.")
+    rows = np.setdiff1d(rows[:end], sorted(notes), assume_unique=True)
     if grid.separator:
-        check_widths(grid, rows)
+        _check_widths(grid, rows)
     return rows, columns
+
+
+def _check_widths(grid: Grid, rows: Array) -> None:
+    """A line with a cell too few or too many would put its values under the wrong headings."""
+    last_used = len(grid.columns) - np.argmax(grid.filled[rows, ::-1], axis=1)
+    widths, needed = grid.widths[rows], int(last_used[0])
+    wrong = np.flatnonzero((widths < needed) | (last_used > widths[0]))
+    if not len(wrong):
+        return
+    width, number, first_number = int(widths[wrong[0]]), grid.row_numbers[rows[wrong[0]]], grid.row_numbers[rows[0]]
+    if width > needed:
+        advice = 'Give each column a heading, and put "quotes" around any value that holds the separator.'
+    else:
+        advice = "Add the missing cells, even if empty; if this is the last row, the file may be cut short."
+    cells = plural(width, "cell")
+    raise InputError(f"{grid.name}, row {number}: {cells}, where row {first_number} has {needed}. {advice}")
 
 
 def _check_size(source: str, records: int, columns: int) -> None:

@@ -1,14 +1,28 @@
 """The typed table that every later stage works on."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
 
 MISSING = "?"
+# Counts that need not be whole are rounded, so that those which are equal on paper compare as equal.
+COUNT_DECIMALS = 12
+
+
+class Notation(NamedTuple):
+    """How a column's numbers were written, so that other records can be read the same way."""
+
+    unit: tuple[str, str] = ("", "")  # before and after
+    sign: str = ""  # of a currency, or %
+    decimal_mark: str = ""  # if its numbers showed which
+
+    def __str__(self) -> str:
+        return "".join(self.unit).strip() or self.sign
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +33,7 @@ class Column:
     data: Array
     labels: tuple[str, ...] = ()
     declared: int = 0  # this many labels come first and stay, whether or not a record has them
+    notation: Notation = field(default_factory=Notation)
 
     @property
     def numeric(self) -> bool:
@@ -40,6 +55,8 @@ class Column:
         if self.numeric:
             return self
         used = [code for code in first_seen(self.data).tolist() if code >= self.declared]
+        if used == list(range(self.declared, len(self.labels))):
+            return self
         return self.relabel([*self.labels[: self.declared], *(self.labels[code] for code in used)])
 
     def relabel(self, leading: Sequence[str]) -> "Column":
@@ -56,6 +73,7 @@ class Table:
     columns: tuple[Column, ...]
     target_name: str
     attribute_names: tuple[str, ...]
+    weight_name: str | None = None  # of the column that says how many records each row stands for
 
     def __len__(self) -> int:
         return len(self.columns[0].data)
@@ -70,6 +88,28 @@ class Table:
     @property
     def target(self) -> Column:
         return self[self.target_name]
+
+    @property
+    def weights(self) -> Array | None:
+        return self[self.weight_name].data if self.weight_name else None
+
+    @property
+    def amounts(self) -> Array:
+        """The weights, even where each row is one record."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @cached_property
+    def records(self) -> float:
+        """How many the rows stand for."""
+        return len(self) if self.weights is None else as_count(float(self.weights.sum()))
+
+    def count(self, chosen: Array) -> float:
+        """The records in the rows that a mask picks."""
+        return int(chosen.sum()) if self.weights is None else as_count(float(self.weights[chosen].sum()))
+
+    @cached_property
+    def has_whole_weights(self) -> bool:
+        return self.weights is None or not np.any(self.weights % 1)
 
     @cached_property
     def attributes(self) -> tuple[Column, ...]:
@@ -89,6 +129,12 @@ class Table:
         """The same records, with each label under the number that it has in `training`."""
         labelled = [column for column in (*training.attributes, training.target) if not column.numeric]
         return self.with_columns(self[column.name].relabel(column.labels) for column in labelled)
+
+
+def as_count(total: float) -> float:
+    """A sum of weights. A whole one is an int, so that it is printed as one."""
+    count = round(total, COUNT_DECIMALS)
+    return int(count) if count % 1 == 0 else count
 
 
 def first_seen(codes: Array) -> Array:

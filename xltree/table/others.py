@@ -1,5 +1,6 @@
 """Tables that go with the training table: test records, new cases, a roster."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,14 @@ from xltree.table.labels import numbers_as_labels
 from xltree.table.load import with_classes
 from xltree.table.locate import Located, Sought, find_table
 from xltree.table.model import MISSING, Column, Table
+from xltree.table.roles import read_weights
 from xltree.table.spelling import match_name
 from xltree.words import listing
 
 
 def load_as_typed(source: Any, options: Options, names: list[str]) -> Located:
     """A table whose cells are wanted just as they stand. Of the options, only the encoding holds for it too."""
-    sought = Sought(names, fewest_columns=1, reports_header_row=False)
-    return find_table(source, Options(encoding=options.encoding), sought)
+    return find_table(source, Options(encoding=options.encoding), Sought(names, is_training=False))
 
 
 def load_like(source: Any, training: Table, options: Options, labelled: bool) -> tuple[Table, Located, list[str]]:
@@ -30,13 +31,26 @@ def load_like(source: Any, training: Table, options: Options, labelled: bool) ->
     if not labelled:
         headings.pop(training.target_name, None)
     notices = list(found.notices)
-    table = _typed_like(training, Typist(found, options, notices), headings, needed)
+    typist = Typist(found, options, notices)
+    table = _typed_like(training, typist, headings, needed)
+    typist.report_errors(headings[name] for name in needed)
+    if labelled and training.weight_name:
+        table = _with_weights(table, training.weight_name, typist, headings)
     if labelled:
         table = with_classes(table, notices)
     for name in needed:
         _report_unseen(table[name], training[name], notices)
     file = found.grid.name
     return table, found, [f"{file}: {notice}" for notice in notices]
+
+
+def _with_weights(table: Table, name: str, typist: Typist, headings: dict[str, str]) -> Table:
+    if name in headings:
+        weights = read_weights(typist, headings[name]).data
+    else:
+        weights = np.ones(len(table))
+        typist.notices.append(f"There is no column {name}, so each row is one record.")
+    return replace(table.with_columns([Column(name, weights)]), weight_name=name)
 
 
 def _match_columns(found: Located, training: Table, needed: list[str]) -> dict[str, str]:
@@ -87,7 +101,7 @@ def _all_missing(trained: Column, records: int) -> Column:
 
 def _read_like(trained: Column, typist: Typist, heading: str) -> Column:
     if trained.numeric:
-        return typist.numbers(heading)
+        return typist.numbers(heading, trained)
     raw = typist.raw[heading]
     if raw.marks and not any(match_name(str(value), trained.labels) for value in raw.values):
         return numbers_as_labels(typist.numbers(heading))  # 1.0 here for the label 1

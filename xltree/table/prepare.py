@@ -16,7 +16,7 @@ from xltree.options import Options
 from xltree.table.limits import MAX_CLASSES
 from xltree.table.model import MISSING, Column, Table
 from xltree.table.spelling import find_name, fold, match_name, tidy
-from xltree.table.statistics import safe_decimals, sheet_round, statistic
+from xltree.table.statistics import commonest, quantile, safe_decimals, sheet_round, statistic
 from xltree.words import listing, number, plural
 
 _BIN_NAMES = {2: ("Low", "High"), 3: ("Low", "Medium", "High"), 4: ("Lowest", "Low", "High", "Highest")}
@@ -188,6 +188,8 @@ def _missing_notice(gaps: list[Column], treatment: Missing) -> str:
             return f"Missing values in {columns} count as a value of their own. See --missing."
         case Missing.FILL:
             return f"Missing values in {columns} were filled in. See --missing."
+        case Missing.SHARE:
+            return f"Records that lack a value in {columns} are shared among the branches. See --missing."
         case Missing.DROP:
             return f"Missing values in {columns} were dropped. See --missing."
 
@@ -204,10 +206,10 @@ def _complete_records(gaps: list[Column], notices: list[str]) -> Array:
 def _learn_fills(table: Table, options: Options) -> list[Fill]:
     by = _grouping(table, options.fill_by) if options.fill_by else None
     columns = [column for column in table.attributes if not column.missing.all()]
-    fills = [_fill(column, options.fill, by) for column in columns if column is not by]
+    fills = [_fill(column, table.weights, options.fill, by) for column in columns if column is not by]
     # The grouping column comes last, so that the others are grouped by what was really recorded.
     if by and by in columns:
-        fills.append(_fill(by, options.fill, None))
+        fills.append(_fill(by, table.weights, options.fill, None))
     return fills
 
 
@@ -221,14 +223,16 @@ def _grouping(table: Table, typed: str) -> Column:
     return by
 
 
-def _fill(column: Column, kind_for_numbers: Statistic, by: Column | None) -> Fill:
+def _fill(column: Column, weights: Array | None, kind_for_numbers: Statistic, by: Column | None) -> Fill:
     kind = kind_for_numbers if column.numeric else Statistic.MODE
     decimals = safe_decimals(column.data) if column.numeric else 0
     known = ~column.missing
 
     def typical(rows: Array) -> float | str:
-        values = column.data[rows]
-        return statistic(kind, values, decimals) if column.numeric else column.labels[np.argmax(np.bincount(values))]
+        values, amounts = column.data[rows], None if weights is None else weights[rows]
+        return (
+            statistic(kind, values, amounts, decimals) if column.numeric else column.labels[commonest(values, amounts)]
+        )
 
     if by is None:
         return Fill(column.name, kind, decimals, typical(known), by=None, groups={})
@@ -238,14 +242,14 @@ def _fill(column: Column, kind_for_numbers: Statistic, by: Column | None) -> Fil
 
 
 def _learn_bins(table: Table, specs: Mapping[str, str], notices: list[str]) -> list[Bins]:
-    steps = [_bins(_column(table, typed), spec) for typed, spec in specs.items()]
+    steps = [_bins(_column(table, typed), table.weights, spec) for typed, spec in specs.items()]
     for step in steps:
         name, cuts, bins = step.column, listing(map(number, step.cuts)), listing(step.names)
         notices.append(f"{name} was cut at {cuts}, into {bins}.")
     return steps
 
 
-def _bins(column: Column, spec: str) -> Bins:
+def _bins(column: Column, weights: Array | None, spec: str) -> Bins:
     name = column.name
     if not column.numeric or column.missing.all():
         raise InputError(f"--bins needs a column of numbers, and {name} is not read as one.")
@@ -253,7 +257,7 @@ def _bins(column: Column, spec: str) -> Bins:
     where, _, typed_names = spec.partition(":")
     kind, places = _cut_places(where)
     decimals = safe_decimals(known)
-    cuts = _cuts(kind, places, known, decimals)
+    cuts = _cuts(kind, places, known, None if weights is None else weights[~column.missing], decimals)
     names = tuple(map(tidy, typed_names.split(","))) if typed_names else _bin_names(kind, cuts)
     _check_bin_names(name, names, len(cuts) + 1)
     return Bins(name, kind, tuple(places), decimals, cuts, names)
@@ -285,12 +289,16 @@ def _parse_places(where: str) -> tuple[Cutting, list[float]]:
     return Cutting.POINTS, [float(item) for item in items]
 
 
-def _cuts(kind: Cutting, places: list[float], values: Array, decimals: int) -> tuple[float, ...]:
+def _cuts(kind: Cutting, places: list[float], values: Array, weights: Array | None, decimals: int) -> tuple[float, ...]:
     match kind:
         case Cutting.POINTS:
             return tuple(places)
         case Cutting.PERCENTILES:
-            exact = np.quantile(values, places)
+            if weights is not None and np.any(weights % 1):
+                raise InputError(
+                    "--bins: percentiles need weights that are whole numbers. Give the cut points instead."
+                )
+            exact = np.array([quantile(values, weights, share) for share in places])
         case Cutting.WIDTHS:
             exact = values.min() + np.ptp(values) * np.array(places)
     return tuple(sheet_round(cut, decimals) for cut in exact.tolist())

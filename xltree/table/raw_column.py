@@ -1,6 +1,7 @@
 """One column's values before it is typed, and the ways in which they could be read as numbers."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -8,10 +9,10 @@ from itertools import compress
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.grid import Cells, Raw
-from xltree.table.model import first_seen
+from xltree.table.grid import Cells, Declared, Raw
+from xltree.table.model import MISSING, first_seen
 from xltree.table.numbers import MARKS, NO_UNIT, common_unit, parse_numbers
-from xltree.table.spelling import MISSING_MARKS
+from xltree.table.spelling import MISSING_MARKS, fold, tidy
 
 _NO_NUMBER = MISSING_MARKS | {"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"}
 _OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|-? ?(or ?)?(more|less|plus))|more|less", re.IGNORECASE)
@@ -25,14 +26,19 @@ class RawColumn:
     name: str
     values: list[Raw]
     codes: Array
-    declared: tuple[str, ...] | None
+    declared: Declared
+    trained_unit: tuple[str, str] = NO_UNIT  # for other records: what the training table's numbers had around them
 
     @classmethod
-    def of(cls, name: str, cells: Cells) -> "RawColumn":
+    def of(cls, name: str, cells: Cells, missing_marks: Collection[str]) -> "RawColumn":
+        """`missing_marks` are the user's, folded."""
         used = first_seen(cells.codes)
-        position = np.zeros(len(cells.values), np.intp)
+        position = np.zeros(len(cells.values), np.min_scalar_type(len(used)))
         position[used] = np.arange(len(used))
-        return cls(name, [cells.values[code] for code in used.tolist()], position[cells.codes], cells.declared)
+        values = [cells.values[code] for code in used.tolist()]
+        if missing_marks:
+            values = [MISSING if fold(tidy(value)) in missing_marks else value for value in values]
+        return cls(name, values, position[cells.codes], cells.declared)
 
     @cached_property
     def known(self) -> Array:
@@ -45,7 +51,7 @@ class RawColumn:
 
     @property
     def is_empty(self) -> bool:
-        return not self.known.any() and not self.declared
+        return not self.known.any() and not self.declared.labels
 
     @property
     def is_mostly_empty(self) -> bool:
@@ -53,7 +59,7 @@ class RawColumn:
 
     @cached_property
     def unit(self) -> tuple[str, str]:
-        return common_unit(self.known_values)
+        return self.trained_unit if self.trained_unit != NO_UNIT else common_unit(self.known_values)
 
     @cached_property
     def readings(self) -> dict[str, Array]:
@@ -68,8 +74,8 @@ class RawColumn:
     def _without_unit(self) -> list[Raw]:
         if self.unit == NO_UNIT:
             return self.known_values
-        before, after = self.unit
-        return [str(value).removeprefix(before).removesuffix(after) for value in self.known_values]
+        before, after = (part.strip() for part in self.unit)
+        return [tidy(value).removeprefix(before).removesuffix(after).strip() for value in self.known_values]
 
     def _unread(self, mark: str) -> Array:
         return np.asarray(self.known & np.isnan(self.readings[mark]))

@@ -14,7 +14,8 @@ from xltree.errors import InputError, suggest
 from xltree.table.grid import Raw
 from xltree.words import number
 
-MISSING_MARKS = frozenset({"", "?", "NA", "N/A", "n/a"})
+ERROR_VALUES = frozenset({"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"})
+MISSING_MARKS = frozenset({"", "?", "??", "???", "NA", "N/A", "n/a"}) | ERROR_VALUES
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 

@@ -1,4 +1,4 @@
-"""Rows of totals and statistics, which stand among the records but are none."""
+"""Rows of notes, totals and statistics, which stand among the records but are none."""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.grid import Cells
+from xltree.table.grid import Cells, Grid
 from xltree.table.numbers import is_number, parse_number
 
 _TOTAL = re.compile(r"((.* )?(sub-?)?totals?|sum|summe|gesamt|jumlah|合计|总计):?", re.IGNORECASE)
@@ -17,6 +17,23 @@ _STATISTIC = re.compile(
 )
 _MOST_AT_THE_FOOT = 10
 _SAMPLE_VALUES, _MOST_TOTALS = 5_000, 1_000
+
+
+def note_rows(grid: Grid, cells: list[Cells], rows: Array, in_first_column: bool) -> list[int]:
+    """A note is a row's only cell, found nowhere else in its column: in a short line, or else in the first column."""
+    if len(cells) < 2:
+        return []
+    is_lone = sum(_uses_of_each_cell(column.codes[rows]) for column in cells) == 1
+    is_short = bool(grid.separator) & (grid.widths[rows] < len(cells))
+    is_at_the_left = (in_first_column and len(cells) > 2) & (cells[0].codes[rows] > 0)
+    return list(rows[1:][(is_lone & (is_short | is_at_the_left))[1:]].tolist())
+
+
+def _uses_of_each_cell(codes: Array) -> Array:
+    """How often each cell's value occurs; 0 for an empty cell."""
+    uses = np.bincount(codes, minlength=1)
+    uses[0] = 0
+    return np.asarray(uses[codes])
 
 
 def total_rows(cells: list[Cells], rows: Array, row_numbers: Array) -> list[int]:

@@ -1,7 +1,9 @@
-r"""Hides `%`, `_` and `\` from formualizer.
+r"""A copy of a workbook that means the same, and that formualizer works out rightly.
 
-Its COUNTIF and COUNTIFS read them as SQL's LIKE does, so that [10%] also counts [100%]. To a spreadsheet they are
-ordinary characters. So it gets a copy of the workbook whose text has stand-ins for them.
+- Its COUNTIF and COUNTIFS read `%`, `_` and `\` as SQL's LIKE does, so that [10%] also counts [100%]. To a spreadsheet
+  they are ordinary characters. So the copy's text has stand-ins for them.
+- It gives ROUND(SUMIFS(…,">"&B2),9) the result of the cell above, when that differs only in having "<=". Under an IF
+  each is worked out by itself.
 """
 
 import io
@@ -15,6 +17,8 @@ _ORIGINALS = str.maketrans({stand_in: character for character, stand_in in _STAN
 # Elements that hold at least one of the three.
 _TEXT = re.compile(rb"<t(?: [^>]*)?>[^<%_\\]*+[^<]+</t>")
 _FORMULA = re.compile(rb"<f(?: [^>]*)?>[^<%_\\]*+[^<]+</f>")
+# Elements in which a conditional count or sum is only a part.
+_NESTED_COUNT = re.compile(rb"<f>(?!IF\(|\w+IFS\([^()<]*\)</f>)([^<]*IFS\([^<]*)</f>")
 _STRING_LITERAL = re.compile(rb'"[^"]*"')
 # A file writes an awkward character as _x0007_, and an underscore that could be taken for the start of one as _x005F_.
 _CHARACTER = re.compile(rb"_x[0-9A-Fa-f]{4}_|[%_\\]")
@@ -38,6 +42,7 @@ def undisguised(text: str) -> str:
 
 
 def _disguised_xml(xml: bytes) -> bytes:
+    xml = _NESTED_COUNT.sub(rb"<f>IF(TRUE,\1)</f>", xml)
     return _FORMULA.sub(_disguised_formula, _TEXT.sub(_disguised_text, xml))
 
 

@@ -106,5 +106,10 @@ def guarded(failures: Sequence[Failure], fine: str, on_error: str) -> str:
     return f"IFERROR({first_that_holds(warnings, fine)},{literal(f'{WARNING} {on_error}')})"
 
 
+def not_a_warning(text: str) -> str:
+    """Users' own words may begin with the sign."""
+    return f" {text}" if text.startswith(WARNING) else text
+
+
 def is_warning(cell: object) -> str:
     return f'LEFT({cell},1)="{WARNING}"'

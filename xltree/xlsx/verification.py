@@ -80,9 +80,14 @@ def _agree(stored: Result, result: Result) -> bool:
     if isinstance(stored, int | float) and isinstance(result, int | float):
         return math.isclose(stored, result, rel_tol=1e-9, abs_tol=1e-6)
     if isinstance(stored, str) and isinstance(result, str):
-        return _are_the_same_bound(stored, result)
+        return _with_points(stored) == _with_points(result) or _are_the_same_bound(stored, result)
     # A reader cannot tell empty text from no value.
     return stored in (None, "") and result in (None, "")
+
+
+def _with_points(text: str) -> str:
+    """A fraction within a sentence has the decimal mark of the computer that worked it out."""
+    return re.sub(r"(?<=\d),(?=\d\d\b)", ".", text)
 
 
 def _are_the_same_bound(stored: str, result: str) -> bool:

@@ -140,7 +140,9 @@ def test_no_tree_goes_to_more_than_a_third_of_the_class_and_tables_differ_in_siz
 def test_libreoffice_gives_these_students_the_same_marks(kind, tmp_path):
     """It works out their formulas itself, errors included."""
     habits = [*HONEST_STYLES, *(case[0] for case in MISCONCEPTIONS), Habits(forgets_node=True)]
-    task = assigned(tmp_path, IDS[: len(habits)], "weather-numeric", counts="countifs")
+    task = assigned(
+        tmp_path, IDS[: len(habits)], "weather-numeric", counts="countifs", algorithm="id3", criterion="gain-ratio"
+    )
     work = {student: Student(task, task.records(student), habit).cells for student, habit in zip(IDS, habits)}
     expected = {student: row["score"] for student, row in graded_quickly(task, work).items()}
     rows = graded(task, [with_formulas(task, student, cells) for student, cells in work.items()], kind)

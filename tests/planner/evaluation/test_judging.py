@@ -61,7 +61,10 @@ def test_the_seed_decides_the_held_out_records():
 def test_each_fold_is_a_tree_of_its_own():
     table, options = random_frame(6, missing=0.1), {"missing": "fill", "prune": "pessimistic"}
     tree = xltree.tree(table, folds=4, **options)
-    fold = folds(tree.study.model.training, 4, 0)
+    numbered = xltree.tree(table.assign(row=range(len(table))), target="y", use=["row"]).study.model.training
+    fold = np.zeros(len(table), int)
+    for k, (_, held_out) in enumerate(folds(numbered, 4, 0)):
+        fold[held_out["row"].data.astype(int)] = k
     assert pandas.crosstab(fold, table["y"]).max().max() - pandas.crosstab(fold, table["y"]).min().min() <= 1
     accuracies = [
         xltree.tree(table[fold != k], test=table[fold == k], **options).to_dict()["test"]["accuracy"] for k in range(4)

@@ -80,8 +80,7 @@ def _set_or_resume(
         class_list = Roster()
     # A built-in lesson's solution is public.
     is_varied = roster is not None or study.lesson.is_built_in
-    lists_cuts = not earlier or not any(question.has_box for question in earlier.questions)
-    planned = plan(study, is_varied, lists_cuts, notices)
+    planned = plan(study, is_varied, earlier, notices)
     if earlier:
         _check_is_same(earlier, replace(planned, roster=class_list), folder)
     return enrol(earlier or planned, class_list, is_varied, progress)

@@ -17,6 +17,7 @@ from xltree.emitter.statistics import Selection, statistic_formula
 from xltree.emitter.stopping import watched_stops
 from xltree.emitter.target import GroupCells
 from xltree.planner.criteria import TIE
+from xltree.planner.explain import average_gain
 from xltree.planner.stopping import FOUND_BY_SEARCH
 from xltree.table.statistics import safe_decimals
 from xltree.xlsx.cells import Cell
@@ -44,9 +45,11 @@ class BlockWriter:
         entries = [self._entry(question) for question in range(len(self.assignment.questions))]
         ranking = layout.table(entries, "Attribute")
         ranker = Ranker(layout, ranking)
-        ranker.mark_best_attribute()
+        ranker.mark_best_attribute(average_gain(self.position.candidates))
         best_cuts = [self._best_cut(entries, cuts) for cuts in cuts_by_attribute(self.assignment.questions).values()]
         ranker.name_best_attribute()
+        if ranking.average:
+            self._slot(ranking.average, Aid.SCRATCH, Use(self._is_needed))
         leaf_column = layout.add_column(ranking, "Leaf")
         has_example = is_root and self.assignment.options.example
         # The node's own row is no branch, and so has none of a branch's scores.
@@ -104,7 +107,7 @@ class BlockWriter:
             replace(self._row(group, use), leaf=self._leaf(question, branch, group, leaf_column))
             for branch, group in enumerate(entry.branches)
         ]
-        scores, scratch = {}, [entry.if_large_enough, ranking.contenders[entry], entry.mark]
+        scores, scratch = {}, [entry.if_large_enough, *entry.screening, ranking.contenders[entry], entry.mark]
         for score, cell in entry.scores.items():
             if formulas.columns[score].task:
                 worked = entry.worked if score is formulas.first_score else cell

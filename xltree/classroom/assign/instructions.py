@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from xltree.classroom.assign.counting import write_how_to_count
+from xltree.classroom.assign.counting import counting_function, write_how_to_count
 from xltree.classroom.assignment import NOBODY, Assignment, Student
 from xltree.classroom.form import SPLIT_AGAIN
 from xltree.classroom.questions import cuts_by_attribute
@@ -84,12 +84,14 @@ def write_lists(sheet: Sheet, assignment: Assignment, book: Book, answers: list[
 
 
 def _tasks(assignment: Assignment, book: Book) -> dict[Step, str]:
-    formulas, function = book.formulas, assignment.options.counts.upper()
+    formulas, function = book.formulas, counting_function(assignment)
     if book.target.numeric:
         counts, outcome = f"Count each row's records on Data, with {function}.", "mean"
     else:
         counts, outcome = f"Count each row's records on Data, class by class, with {function}.", "majority class"
     splits = f"Pick the attribute with {formulas.best}. Either side of a tie will do."
+    if book.problem.average_gain:
+        splits += " Only those with at least the average gain compete, averaged over all that divide the node."
     if cuts_by_attribute(assignment.questions):
         splits += " A number competes with its best cut only."
     return {
@@ -126,6 +128,10 @@ def _rules(assignment: Assignment, book: Book) -> list[str]:
         stop.as_rule.format(**limits(problem)) for stop in STOPS.values() if stop.as_rule and stop.in_force(problem)
     ]
     rules = [" ".join(["A branch is a leaf in any of these cases.", *cases])]
+    if weight := assignment.table.weight_name:
+        rules.append(f"Each row of Data stands for as many records as {weight} says.")
+    if any(column.missing.any() for column in assignment.table.attributes):
+        rules.append("Missing is a value of its own, with its own branch.")
     if options.min_leaf > 1:
         rules.append(f"A split needs {options.min_leaf} or more records in each branch that has any.")
     if len(assignment.blocks_by_level) > 1:

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from xltree.choices import Pruning
+from xltree.choices import Missing
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.questions import Question, cuts_by_attribute, list_questions
 from xltree.classroom.steps import USUAL_POINTS, Step
 from xltree.errors import InputError
 from xltree.option_values import AUTO
 from xltree.options import Options
+from xltree.planner.algorithms import C45, ID3
 from xltree.planner.grow import grow
 from xltree.planner.problem import Problem
 from xltree.study import Study
@@ -26,9 +28,14 @@ _MOST_ROWS, _MOST_TEST_RECORDS, _MOST_RECORDS = 3_000, 200, 10_000
 _SAMPLE = 300
 
 
-def plan(study: Study, is_varied: bool, lists_cuts: bool, notices: list[str]) -> Assignment:
-    """Without `lists_cuts`, each number gets a box for its best threshold."""
-    options, table = _options_by_hand(study, notices), _only_used(study.model.problem.table)
+def plan(study: Study, is_varied: bool, earlier: Assignment | None, notices: list[str]) -> Assignment:
+    """What an `earlier` assignment in the folder has in place of today's rules is kept, so that it can go on."""
+    options, table = _options_by_hand(study, notices), _only_used(study.model.recipe.apply(study.model.training))
+    lists_cuts = not earlier or not any(question.has_box for question in earlier.questions)
+    if earlier and earlier.options.algorithm is ID3 and options.algorithm is C45:
+        options = replace(options, algorithm=ID3)
+    if not table.has_whole_weights:
+        raise InputError(f"A worksheet needs whole weights, and {table.weight_name} has fractions. Round them.")
     problem = Problem(table, options)
     questions = list_questions(problem, grow(problem), lists_cuts and not options.thresholds.statistic)
     if options.algorithm.two_way and any(column.numeric and column.missing.any() for column in table.attributes):
@@ -55,12 +62,16 @@ def _options_by_hand(study: Study, notices: list[str]) -> Options:
         raise InputError(
             "A practice worksheet holds its student's solution, so it cannot be --one-file. Leave that out."
         )
-    if options.algorithm.by_hand or options.prune is not Pruning.NONE:
-        notices.append(
-            "The worksheet asks for the tree as it is grown by hand, with no pruning and none of j48's own rules."
-        )
     if by_hand := options.algorithm.by_hand:
-        options = replace(options, algorithm=by_hand, min_leaf=by_hand.min_leaf)
+        notices.append(f"The worksheet asks for the tree as it is grown by hand: by {by_hand}, with no pruning.")
+        theirs = [name for name, default in options.algorithm.defaults.items() if getattr(options, name) == default]
+        plainer: dict[str, Any] = {name: by_hand.defaults[name] for name in [*theirs, "min_leaf"]}
+        options = replace(options, algorithm=by_hand, **plainer)
+    elif options.prunes:
+        notices.append("The worksheet asks for the tree as it is grown by hand, with no pruning.")
+    if any(study.model.problem.has_unknown):
+        notices.append("On the worksheet, missing is a value of its own, and no record is shared.")
+    options = replace(options, missing=Missing.CATEGORY, cp=None, leaves=None)
     if isinstance(options.levels, int):
         depth = options.levels
     else:
@@ -69,7 +80,8 @@ def _options_by_hand(study: Study, notices: list[str]) -> Options:
 
 
 def _only_used(table: Table) -> Table:
-    return Table((*table.attributes, table.target), table.target_name, table.attribute_names)
+    weight = [table[table.weight_name]] if table.weight_name else []
+    return replace(table, columns=(*table.attributes, *weight, table.target))
 
 
 def _sizes(table: Table, options: Options, is_varied: bool, notices: list[str]) -> range:

@@ -27,9 +27,12 @@ def write_test_sheet(
     predictions = exercise.root.predictions(test)
     actual: list[Cell] = []
     predicted: list[Cell] = []
+    weights: list[Cell] = []  # if the table has them, they stand just before the class
     for record, prediction in zip(zip(*map(data.values, test.columns)), predictions):
         line = sheet.line()
-        actual.append(line.add_all(record, "left")[-1])
+        *_, weight, answer = line.add_all(record, "left")
+        weights.append(weight)
+        actual.append(answer)
         predicted.append(line.add(form.stored(prediction), "decimal left" if numeric else "left"))
     tolerance = Tolerances.for_table(data.table).mean if numeric else EXACT
     slots += [Slot(cell, Step.PREDICTIONS, Use(needed=True), tolerance) for cell in predicted]
@@ -40,12 +43,15 @@ def write_test_sheet(
     sheet.offer(across(predicted), lists.classes)
     sheet.block("Confusion matrix")
     _, *heads = sheet.headings(["Actual ↓  Predicted →"], form.classes)
-    matrix = confusion_matrix(test.target.data, np.array(predictions, np.intp), len(test.target.labels))
+    matrix = confusion_matrix(test.target.data, np.array(predictions, np.intp), len(test.target.labels), test.weights)
+    count_of = f"SUMIFS({across(weights):$}," if test.weight_name else "COUNTIFS("
     for label, counts in zip(test.target.labels, matrix.tolist()):
         line = sheet.line()
         name = line.add(data.legends[test.target_name][label], "bold left")
         cells = [
-            line.add(Formula(f"COUNTIFS({across(actual):$},{name:$c},{across(predicted):$},{head:$r})", count), "count")
+            line.add(
+                Formula(f"{count_of}{across(actual):$},{name:$c},{across(predicted):$},{head:$r})", count), "count"
+            )
             for head, count in zip(heads, counts)
         ]
         slots += [Slot(cell, Step.CONFUSION, Use(needed=True)) for cell in cells]

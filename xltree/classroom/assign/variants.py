@@ -13,7 +13,6 @@ from xltree.arrays import Array
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.questions import answers_table
 from xltree.errors import InputError
-from xltree.planner.algorithms import ID3
 from xltree.planner.grow import grow_each
 from xltree.planner.problem import Problem
 from xltree.planner.tree import Node
@@ -141,7 +140,10 @@ class Variants:
     def _grow(self, tables: Table, size: int) -> list[Node]:
         questions = self.assignment.questions
         attributes = [question.split.attribute for question in questions]
-        problem = Problem(answers_table(tables, questions), replace(self.assignment.options, algorithm=ID3), attributes)
+        # The answers are labels already, with a branch each.
+        options = self.assignment.options
+        options = replace(options, algorithm=replace(options.algorithm, two_way=False))
+        problem = Problem(answers_table(tables, questions), options, attributes)
         return grow_each(problem, np.arange(len(tables)) // size)
 
     @cached_property

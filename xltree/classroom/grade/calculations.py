@@ -19,7 +19,7 @@ from xltree.classroom.tolerance import EXACT
 from xltree.emitter.criteria import FORMULAS, CriterionFormulas
 from xltree.emitter.impurities import ByTerms
 from xltree.emitter.slips import Inputs, Slip
-from xltree.planner.criteria import Division, Score, divided
+from xltree.planner.criteria import CLASS_SHARES, CONTRAST, Division, Score, divided
 from xltree.planner.explain import score_group
 from xltree.planner.explanation import Group, Trial
 from xltree.planner.tally import Tally
@@ -54,6 +54,7 @@ class _Line:
     has_error: bool  # of known cause
     numbers: list[Number] = field(default_factory=list)
     first_numbers: dict[Step, list[Number]] = field(default_factory=dict)  # those that would rest on no other answer
+    terms: list[float] = field(default_factory=list)
 
     @property
     def inputs(self) -> Inputs:
@@ -140,7 +141,9 @@ class Calculations:
             line.has_error = any(is_error(marker.entry(address)) for address in (*row.terms, row.impurity))
         return line
 
-    def _count(self, marker: Marker, address: str, truth: int, everyone: int, above: int, goes_on: bool) -> Number:
+    def _count(
+        self, marker: Marker, address: str, truth: float, everyone: float, above: float, goes_on: bool
+    ) -> Number:
         symptoms: Symptoms = {WHOLE_TABLE: [everyone]} if self.position.path else {}
         return mark_number(marker, address, Expected(truth, [above], EXACT, MISCOUNTED, symptoms, goes_on))
 
@@ -181,6 +184,7 @@ class Calculations:
         )
         result = mark_number(marker, row.impurity, expected)
         line.impurity, line.has_error = result.value, result.is_known_error
+        line.terms = [term.value for term in terms]
         line.numbers += [*terms, result]
         line.first_numbers[Step.IMPURITIES] = terms or [result]
 
@@ -228,7 +232,11 @@ class Calculations:
         else:
             masses, node_impurity = records * impurities, before.impurity
         totals = dict.fromkeys([float(records.sum()), before.records])
-        return [Division(counts, records, masses, total, node_impurity, is_sound=False) for total in totals]
+        divisions = [Division(counts, records, masses, total, node_impurity, is_sound=False) for total in totals]
+        if CONTRAST in self.position.problem.criterion.scores:
+            # Its terms are the shares themselves, which the student may have rounded.
+            divisions.insert(0, divisions[0].given({CLASS_SHARES: np.array([line.terms for line in lines]).T}))
+        return divisions
 
     def _scores(
         self, marker: Marker, part: Part, trial: Trial, before: _Line, lines: list[_Line]

@@ -1,5 +1,6 @@
 """Marks what a student chose at a node: thresholds, the split, and what becomes of each branch."""
 
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from xltree.classroom.grade.entries import is_among, position_of, same_label
 from xltree.classroom.grade.marks import (
     AGAINST_OWN_NUMBERS,
     ASKED_AGAIN,
+    BELOW_AVERAGE,
     BY_ANOTHER_SCORE,
     NOT_THE_BEST,
     NOT_THE_CUT,
@@ -25,7 +27,7 @@ from xltree.classroom.grade.marks import (
 )
 from xltree.classroom.questions import cuts_by_attribute
 from xltree.classroom.tolerance import Tolerance
-from xltree.planner.criteria import TIE, Score
+from xltree.planner.criteria import GAIN, TIE, Score
 from xltree.planner.stopping import FOUND_BY_SEARCH, stop_before_search
 from xltree.planner.tally import Tally
 from xltree.xlsx.formulas import Value
@@ -116,7 +118,9 @@ class Choices:
         contenders = [rival for rival in rivals if position.trial(rival).standing.can_split]
         legible = [rival for rival in contenders if rival in scored and not scored[rival].shows_error]
         is_compared = all(rival in own_scores for rival in contenders)
-        fields = (contenders, list(own_scores), legible) if is_compared else ()
+        fields: Sequence[Sequence[int]] = (contenders, list(own_scores), legible) if is_compared else ()
+        if position.problem.average_gain and address == self.block.choice:
+            fields = tuple(self._with_average_gain(field) for field in fields)
         follows = any(picked in _leaders(own_scores, field) for field in fields)
 
         symptoms = self._symptoms(score, rivals, contenders, best)
@@ -131,6 +135,11 @@ class Choices:
         expected = self.assignment.questions[best[0]].shown
         self.marker.mark(address, expected, verdict_of(picked in best, follows), mistake, could_show)
 
+    def _with_average_gain(self, field: Sequence[int]) -> list[int]:
+        """By the student's own gains."""
+        gains = {rival: self.worked.questions[rival].scores.get(GAIN, 0) for rival in field}
+        return [rival for rival in field if gains[rival] >= statistics.fmean(gains.values()) - TIE]
+
     def _symptoms(
         self, score: Score, rivals: Sequence[int], contenders: Sequence[int], best: Sequence[int]
     ) -> dict[Mistake, set[int]]:
@@ -140,6 +149,9 @@ class Choices:
         if earlier is not score:
             scores = {rival: self.position.trial(rival).scores[earlier] for rival in contenders}
             symptoms[BY_ANOTHER_SCORE] = set(_leaders(scores, contenders)) - set(best)
+            deciding = {rival: self.position.trial(rival).scores[score] for rival in contenders}
+            if self.position.problem.average_gain:
+                symptoms[BELOW_AVERAGE] = set(_leaders(deciding, contenders)) - set(best)
         return {WORST_SPLIT: self._worst(score, rivals) - set(best), **symptoms}
 
     def _worst(self, score: Score, rivals: Sequence[int]) -> set[int]:

@@ -50,13 +50,13 @@ class Lines:
         firsts = self.firsts
         return any(mark.expected for mark in firsts) and not any(number_in(mark.given) for mark in firsts)
 
-    def is_nearly_counted(self, records: int) -> bool:
+    def is_nearly_counted(self, records: float) -> bool:
         misreads = 2 + (records - _SECOND_MISREAD_FROM) // _RECORDS_FOR_A_MISREAD
         gaps = [abs((number_in(mark.given) or 0) - float(mark.expected)) for mark in self.firsts]
         return self.are_counts and sum(gaps) <= misreads * _ONE_RECORD and not self.is_zeroed
 
 
-def check_footing(questions: Mapping[int | None, Lines], marker: Marker, records: int) -> set[int | None]:
+def check_footing(questions: Mapping[int | None, Lines], marker: Marker, records: float) -> set[int | None]:
     """Gives the questions that are followed through. In the others, only true work is left its marks."""
     entered = [mark for lines in questions.values() for mark in lines.firsts if mark.given is not None]
     is_filler = len({mark.given for mark in entered}) == 1 and not all(mark.is_earned for mark in entered)
@@ -70,7 +70,7 @@ def check_footing(questions: Mapping[int | None, Lines], marker: Marker, records
     return followed
 
 
-def _has_footing(questions: list[Lines], entered: list[Mark], marker: Marker, records: int) -> bool:
+def _has_footing(questions: list[Lines], entered: list[Mark], marker: Marker, records: float) -> bool:
     """Most of what was entered is right or has a known cause; or formulas read it; or few records are misread."""
     telling = [mark for mark in entered if mark.expected or number_in(mark.given)]
     if not telling:

@@ -47,6 +47,11 @@ WORST_SPLIT = Mistake(
 BY_ANOTHER_SCORE = Mistake(
     "You picked by an earlier column. Instructions says which score decides.", is_misconception=True, price=1 / 2
 )
+BELOW_AVERAGE = Mistake(
+    "Only attributes with at least the average gain compete, however high their ratio.",
+    is_misconception=True,
+    price=1 / 2,
+)
 ASKED_AGAIN = Mistake("This is already settled on the way to this node, so it cannot divide the node's records.")
 NOT_THE_BEST = Mistake("This pick does not have the best score.")
 AGAINST_OWN_NUMBERS = Mistake("By your own numbers, this pick does not have the best score.")

@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -19,10 +20,10 @@ from xltree.table.spelling import raw_cell
 from xltree.xlsx.addresses import column_letters
 from xltree.xlsx.archive import WORKBOOK_PART, sheet_parts, unpacked_size
 from xltree.xlsx.formulas import Value
+from xltree.xlsx.ods import CONTENT_PART, OdsCell, ods_sheets
 
 MAX_MB, MAX_UNPACKED_MB = 10, 60
 
-_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_REFERENCE = re.compile(r'("[^"]*")|\[([^\]]*)\]')
 _FAR_ROW, _FAR_COLUMN = 20_000, 300
 _TOO_FAR = "it has cells far outside the worksheet"
@@ -77,9 +78,8 @@ def _read_formulas(archive: zipfile.ZipFile) -> dict[str, Page]:
     if WORKBOOK_PART in archive.namelist():
         parts = sheet_parts(archive).items()
         return {name: _xlsx_page(archive.read(part)) for name, part in parts if "chartsheets/" not in part}
-    if "content.xml" in archive.namelist() and b"spreadsheet" in archive.read("mimetype"):
-        tables = ElementTree.fromstring(archive.read("content.xml")).iter(f"{_ODS}table")
-        return {table.get(f"{_ODS}name", ""): _ods_page(table) for table in tables}
+    if CONTENT_PART in archive.namelist() and b"spreadsheet" in archive.read("mimetype"):
+        return {name: _ods_page(cells) for name, cells in ods_sheets(archive.read(CONTENT_PART)).items()}
     raise Ungradable(Status.FOREIGN, "not an xlsx or ods workbook")
 
 
@@ -117,24 +117,19 @@ def _xlsx_page(xml: bytes) -> Page:
     return page
 
 
-def _ods_page(table: ElementTree.Element) -> Page:
-    page, row = Page(), 1
-    for line in table.iter(f"{_ODS}table-row"):
-        column, rows = 1, int(line.get(f"{_ODS}number-rows-repeated", 1))
-        for cell in line:
-            columns = int(cell.get(f"{_ODS}number-columns-repeated", 1))
-            kinds = [kind for attribute, kind in cell.items() if attribute.endswith("}value-type")]
-            if kinds and (row + rows > _FAR_ROW or column + columns > _FAR_COLUMN):
-                raise Ungradable(Status.OVERSIZED, _TOO_FAR)
-            if formula := cell.get(f"{_ODS}formula"):
-                address = f"{column_letters(column)}{row}"
-                page.formulas[address] = _ODS_REFERENCE.sub(_as_calc_shows_it, formula.partition("=")[2])
-                if "error" in kinds:
-                    page.values[address] = "".join(cell.itertext())
-                if not kinds and len(cell) == 0:
-                    page.uncalculated.add(address)
-            column += columns
-        row += rows
+def _ods_page(cells: Iterable[OdsCell]) -> Page:
+    page = Page()
+    for cell in cells:
+        kinds = [kind for attribute, kind in cell.element.items() if attribute.endswith("}value-type")]
+        if kinds and (cell.rows.stop > _FAR_ROW or cell.columns.stop > _FAR_COLUMN):
+            raise Ungradable(Status.OVERSIZED, _TOO_FAR)
+        if formula := cell.get("formula"):
+            address = f"{column_letters(cell.columns.start)}{cell.rows.start}"
+            page.formulas[address] = _ODS_REFERENCE.sub(_as_calc_shows_it, formula.partition("=")[2])
+            if "error" in kinds:
+                page.values[address] = "".join(cell.element.itertext())
+            if not kinds and len(cell.element) == 0:
+                page.uncalculated.add(address)
     return page
 
 

@@ -97,8 +97,10 @@ def _mark_matrix(assignment: Assignment, test: Table, marker: Marker, prediction
     classes, actual = len(test.target.labels), test.target.data
     named = [position_of(mark.given, assignment.form.classes) for mark in predictions]
     is_named = np.array([position is not None for position in named])
-    counted = confusion_matrix(actual[is_named], np.array([position or 0 for position in named])[is_named], classes)
-    right = confusion_matrix(actual, truth, classes)
+    counted = confusion_matrix(
+        actual[is_named], np.array([position or 0 for position in named])[is_named], classes, test.amounts[is_named]
+    )
+    right = confusion_matrix(actual, truth, classes, test.weights)
     cells = [
         (row, column, address)
         for row, line in enumerate(assignment.form.confusion)

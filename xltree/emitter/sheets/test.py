@@ -7,7 +7,9 @@ import numpy as np
 
 from xltree.emitter.book import Book
 from xltree.emitter.records import PENDING, Records
+from xltree.emitter.sheets.mixing import add_mixtures
 from xltree.emitter.sheets.predict.routes import Routes
+from xltree.emitter.sheets.rules.node_table import NodeTable
 from xltree.emitter.styles import COMPUTED
 from xltree.planner.evaluation.judging import SCORE_DECIMALS, Judged
 from xltree.xlsx.cells import Cell, Strip
@@ -23,10 +25,33 @@ _MOST_RANKED = 2_000
 
 @dataclass(frozen=True)
 class TestColumns:
-    actual: Strip
+    records: Records
     predicted: Strip
     score: Strip | None = None
     squared_error: Strip | None = None
+
+    @property
+    def actual(self) -> Strip:
+        return self.records.target
+
+
+def write_fixed(book: Book, records: Records, judged: Judged) -> TestColumns:
+    """With the predictions as values, where formulas cannot follow the records down the tree."""
+    heading, target = f"Predicted ({COMPUTED})", book.target
+    if target.numeric:
+        predicted = records.add_numbers(heading, judged.predicted, target.style("decimal fixed"))
+        return TestColumns(records, predicted, squared_error=_add_squared_errors(book, records, predicted, judged))
+    predicted = records.add(heading, list(target.classes.values()), judged.predicted, "centre fixed")
+    _add_marks(records, predicted, judged)
+    return TestColumns(records, predicted, records.add_numbers(f"Score ({COMPUTED})", judged.scores, "decimal fixed"))
+
+
+def write_mixed(book: Book, records: Records, nodes: NodeTable, judged: Judged, positive: Cell) -> TestColumns:
+    """For records of which some are shared."""
+    predicted, score = add_mixtures(book, records, nodes, judged, positive)
+    if records is not book.data:
+        _add_marks(records, predicted, judged)
+    return TestColumns(records, predicted, score)
 
 
 def write_test(book: Book, records: Records, routes: Routes, judged: Judged, positive: Cell | None) -> TestColumns:
@@ -34,7 +59,7 @@ def write_test(book: Book, records: Records, routes: Routes, judged: Judged, pos
 
     `positive` holds the positive class's position, if there are classes.
     """
-    nodes, target, actual = routes.nodes, book.target, records.target
+    nodes, target = routes.nodes, book.target
     reached, codes = np.unique(judged.nodes, return_inverse=True)
     places = [nodes.tree.places[node] for node in reached.tolist()]
     style = target.style("decimal") if target.numeric else ""
@@ -42,11 +67,9 @@ def write_test(book: Book, records: Records, routes: Routes, judged: Judged, pos
     predicted = records.add("Predicted", [target.stored_prediction(place) for place in places], codes, style, PENDING)
     if positive:
         _add_marks(records, predicted, judged)
-        columns = TestColumns(actual, predicted, score=_add_scores(records, judged))
+        columns = TestColumns(records, predicted, score=_add_scores(records, judged))
     else:
-        formula = f"({actual.here}-{predicted.here})^2"
-        squared_error = records.add_numbers("Squared error", judged.squared_errors, style, formula)
-        columns = TestColumns(actual, predicted, squared_error=squared_error)
+        columns = TestColumns(records, predicted, squared_error=_add_squared_errors(book, records, predicted, judged))
 
     end = _add_steps(records, routes, judged)
     leaf.formula = nodes.look_up(nodes.root.name, end)
@@ -61,6 +84,11 @@ def write_test(book: Book, records: Records, routes: Routes, judged: Judged, pos
 def add_node_numbers(records: Records, judged: Judged) -> Strip:
     """Where each record ends, as a value."""
     return records.add_numbers(f"Node no. ({COMPUTED})", judged.nodes + 1, "count fixed")
+
+
+def _add_squared_errors(book: Book, records: Records, predicted: Strip, judged: Judged) -> Strip:
+    formula = f"({records.target.here}-{predicted.here})^2"
+    return records.add_numbers("Squared error", judged.squared_errors, book.target.style("decimal"), formula)
 
 
 def _add_marks(records: Records, predicted: Strip, judged: Judged) -> None:

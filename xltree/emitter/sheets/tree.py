@@ -4,13 +4,23 @@ from dataclasses import dataclass, field, replace
 
 from xltree.emitter.book import Book
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
-from xltree.emitter.styles import node_style
+from xltree.emitter.styles import in_text, node_style
 from xltree.planner.drawing import Box, Part, caption, parts
 from xltree.planner.tree import Place
-from xltree.words import shorten
+from xltree.words import amount, shorten
 from xltree.xlsx.autofit import text_width
 from xltree.xlsx.cells import Area, Cell
-from xltree.xlsx.formulas import WARNING, Content, Formula, constant, is_warning, listed, literal, sentence
+from xltree.xlsx.formulas import (
+    WARNING,
+    Content,
+    Formula,
+    constant,
+    is_warning,
+    listed,
+    literal,
+    not_a_warning,
+    sentence,
+)
 from xltree.xlsx.sheet import Sheet
 
 # A slot is ten narrow columns, of which a box takes eight. Lines run along the columns' edges.
@@ -33,7 +43,9 @@ def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
     lead = [sheet.about]
     cut_off = (box.place for part in drawn for box in part.top.walk() if box.is_cut_off)
     if len(drawn) == _MOST_PARTS or any(place not in part_of for place in cut_off):
-        lead.append(f"The drawing stops after {len(drawn)} parts; Rules has every node.")
+        lead.append(f"The drawing stops after {len(drawn)} parts. Rules has the other nodes.")
+    if not nodes.is_whole:
+        lead.append("A node marked … is split again, in a part of the tree that is not listed.")
     if not all(row.live for row in nodes.rows.values()):
         lead.append("Counts in italics were computed by xltree, and do not follow Data.")
     sheet.open(f"The decision tree for {book.target.name}", " ".join(lead))
@@ -72,16 +84,17 @@ def _title(part: Part, number: int) -> str:
 def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
     tally, group, classes = place.node.tally, row.group, book.target.classes
     if book.target.numeric:
-        return Formula(sentence("n = {records}", records=group.records), f"n = {tally.records}")
+        return Formula(sentence("n = {records}", records=in_text(group.records)), f"n = {amount(tally.records)}")
     if len(classes) > _MOST_CLASSES_LISTED:
-        formula = f'{row.prediction}&": "&MAX({group.counts})&" of "&{group.records}'
-        return Formula(formula, f"{row.prediction.value}: {max(tally.counts)} of {tally.records}")
+        most = f"ROUND(MAX({group.counts}),2)" if book.problem.is_fractional else f"MAX({group.counts})"
+        formula = f'{row.prediction}&": "&{most}&" of "&{in_text(group.records)}'
+        return Formula(formula, f"{row.prediction.value}: {amount(max(tally.counts))} of {amount(tally.records)}")
     # After a class that ends in a digit, a colon keeps the count apart from it.
     gap = ": " if any(name[-1].isdigit() for name in classes) else " "
     first, *others = [shorten(name, 24) + gap for name in classes]
-    labels = [first, *(f" · {label}" for label in others)]
-    formula = "&".join(f"{literal(label)}&{cell}" for label, cell in zip(labels, group.sources))
-    return Formula(formula, "".join(f"{label}{count}" for label, count in zip(labels, tally.counts)))
+    labels = [not_a_warning(first), *(f" · {label}" for label in others)]
+    formula = "&".join(f"{literal(label)}&{in_text(cell)}" for label, cell in zip(labels, group.sources))
+    return Formula(formula, "".join(f"{label}{amount(count)}" for label, count in zip(labels, tally.counts)))
 
 
 @dataclass(eq=False)
@@ -107,7 +120,7 @@ class _Drawing:
         self._edge(top, left, "top")
         self._edge(top + 2, left, "bottom")
         if box.level and place.branch:
-            self.sheet.put(top - 1, left, shorten(place.branch.answer, 56), "centre italic quiet", _BOX)
+            self.sheet.put(top - 1, left, not_a_warning(shorten(place.branch.answer, 56)), "centre italic quiet", _BOX)
         if box.children:
             self._connect(box, top + 3)
         elif place.children:
@@ -128,7 +141,7 @@ class _Drawing:
 
     def _heading(self, place: Place, row: NodeRow) -> Content:
         is_mean = self.book.target.numeric and not place.children
-        heading = row.prediction.copy() if is_mean else constant(caption(place))
+        heading = row.prediction.copy() if is_mean else constant(not_a_warning(caption(place)))
         if not row.checks:
             return heading if row.live and self.book.target.numeric else heading.value
         is_stale = f"OR({listed(map(is_warning, row.checks))})"

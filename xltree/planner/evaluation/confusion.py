@@ -6,11 +6,12 @@ from enum import StrEnum, auto
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.table.model import as_count
 
 
-def confusion_matrix(actual: Array, predicted: Array, classes: int) -> Array:
+def confusion_matrix(actual: Array, predicted: Array, classes: int, weights: Array | None = None) -> Array:
     """Actual × predicted, from each record's two class numbers."""
-    return np.bincount(actual * classes + predicted, minlength=classes * classes).reshape(classes, classes)
+    return np.bincount(actual * classes + predicted, weights, classes * classes).reshape(classes, classes)
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -34,17 +35,16 @@ class Measure(StrEnum):
 class TwoByTwo:
     """One class against the rest."""
 
-    tn: int
-    fp: int
-    fn: int
-    tp: int
+    tn: float
+    fp: float
+    fn: float
+    tp: float
 
     @classmethod
     def against_rest(cls, matrix: Array, positive: int) -> "TwoByTwo":
-        tp = int(matrix[positive, positive])
-        fn = int(matrix[positive].sum()) - tp
-        fp = int(matrix[:, positive].sum()) - tp
-        return cls(int(matrix.sum()) - tp - fn - fp, fp, fn, tp)
+        is_positive = np.arange(len(matrix)) == positive
+        sides = (~is_positive, is_positive)
+        return cls(*(as_count(float(matrix[actual][:, called].sum())) for actual in sides for called in sides))
 
     @property
     def measures(self) -> dict[Measure, float | None]:

@@ -1,22 +1,21 @@
 """Judges the whole method, preparation and pruning included, on records that each fold's tree never saw."""
 
 import statistics
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from xltree.errors import InputError
 from xltree.options import Options
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.model import fit
-from xltree.planner.problem import node_id
+from xltree.planner.problem import for_a_fold
 from xltree.planner.sampling import folds
-from xltree.planner.tree import ROOT_ID
 from xltree.progress import OnProgress, counted
 from xltree.table.model import Table
 
 
 @dataclass(frozen=True)
 class Fold:
-    records: int
+    records: float
     leaves: int
     total: float  # the right predictions, or for a numeric target the squared errors
     result: float  # the accuracy, or the RMSE
@@ -38,20 +37,16 @@ class CrossValidation:
 
 def cross_validate(table: Table, options: Options, validation: Table | None, progress: OnProgress) -> CrossValidation:
     assert options.folds
-    membership = folds(table, options.folds, options.seed)
-    # Node numbers below the root mean something else in each fold's tree.
-    at_root = {node: name for node, name in options.split.items() if node_id(node) == ROOT_ID}
-    fold_options = replace(options, split=at_root)
-    results = []
-    for fold in counted(range(options.folds), "Cross-validating", progress):
+    parts, results = folds(table, options.folds, options.seed), []
+    for fold, (training, held_out) in zip(counted(range(options.folds), "Cross-validating", progress), parts):
         try:
-            model = fit(table.take(membership != fold).compact(), fold_options, validation, notices=[])
+            model = fit(training, for_a_fold(options), validation, notices=[])
         except InputError as error:
             raise InputError(f"In fold {fold + 1} of --folds: {error}") from None
-        judged = Judged(model.tree, model.recipe.apply(table.take(membership == fold)))
-        records, leaves = len(judged.table), len(model.tree.leaves)
+        judged = Judged(model.tree, model.recipe.apply(held_out))
+        records, leaves = held_out.records, len(model.tree.leaves)
         if model.problem.criterion.numeric:
-            results.append(Fold(records, leaves, float(judged.squared_errors.sum()), judged.rmse))
+            results.append(Fold(records, leaves, judged.total_squared_error, judged.rmse))
         else:
             results.append(Fold(records, leaves, float(judged.confusion.trace()), judged.accuracy))
     return CrossValidation(tuple(results))

@@ -1,7 +1,7 @@
 """How good a tree's predictions are."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,12 +10,12 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.planner.evaluation.confusion import TwoByTwo, confusion_matrix, ratio
 from xltree.planner.tree import Tree
-from xltree.table.model import Column, Table
+from xltree.table.model import Column, Table, as_count
 from xltree.table.spelling import find_name, fold
 from xltree.table.statistics import sheet_round
 
 # Scores are rounded so that equal shares compare as equal after a spreadsheet has joined them to ">=".
-SCORE_DECIMALS = 12
+SCORE_DECIMALS = 9
 
 
 def positive_class(table: Table, wanted: str | None) -> int:
@@ -23,7 +23,7 @@ def positive_class(table: Table, wanted: str | None) -> int:
     if wanted:
         return labels.index(find_name(wanted, labels, "class", numbered=False))
     named = [code for code, label in enumerate(labels) if fold(label) in ("yes", "true", "1")]
-    counts = np.bincount(table.target.data, minlength=len(labels))
+    counts = np.bincount(table.target.data, table.weights, len(labels))
     return named[0] if named else int(np.argmin(np.where(counts > 0, counts, np.inf)))
 
 
@@ -34,8 +34,12 @@ def class_shares(tree: Tree) -> Array:
 
 
 def node_scores(tree: Tree, positive: int) -> Array:
-    distinct, codes = np.unique(class_shares(tree)[:, positive], return_inverse=True)
-    return np.array([sheet_round(share, SCORE_DECIMALS) for share in distinct.tolist()])[codes]
+    return _rounded(class_shares(tree)[:, positive])
+
+
+def _rounded(shares: Array) -> Array:
+    distinct, codes = np.unique(shares.ravel(), return_inverse=True)
+    return np.array([sheet_round(share, SCORE_DECIMALS) for share in distinct.tolist()])[codes].reshape(shares.shape)
 
 
 @dataclass(frozen=True)
@@ -43,11 +47,11 @@ class CurvePoint:
     """What calling every record positive from this score up would give."""
 
     score: float
-    positives: int
-    negatives: int
+    positives: float
+    negatives: float
 
     @property
-    def records(self) -> int:
+    def records(self) -> float:
         return self.positives + self.negatives
 
     def area_since(self, earlier: "CurvePoint") -> float:
@@ -58,10 +62,11 @@ class CurvePoint:
 NOBODY_POSITIVE = CurvePoint(math.inf, 0, 0)
 
 
-def _at_least(scores: Array, levels: list[float]) -> list[int]:
-    """How many of the scores reach each level."""
-    below = np.searchsorted(np.sort(scores), levels)
-    return list((len(scores) - below).tolist())
+def _at_least(scores: Array, weights: Array, levels: list[float]) -> list[float]:
+    """How many records' scores reach each level."""
+    order = np.argsort(-scores)
+    reaching = np.searchsorted(-scores[order], -np.array(levels), "right")
+    return list(map(as_count, np.append(0, np.cumsum(weights[order]))[reaching].tolist()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,23 +96,52 @@ class Judged:
 
     @cached_property
     def predicted(self) -> Array:
-        return np.array([place.node.prediction for place in self.tree.places])[self.nodes]
+        predicted = np.array([place.node.prediction for place in self.tree.places])[self.nodes]
+        if self.is_shared.any():
+            predicted[self.is_shared] = self.mixtures.argmax(axis=1)
+        return np.asarray(predicted)
+
+    @cached_property
+    def is_shared(self) -> Array:
+        """Which records lack a value that the tree asks for, and so reach several leaves."""
+        return (
+            self.tree.is_shared(self.table, self.nodes) if self.tree.shares_missing else np.zeros(len(self.table), bool)
+        )
+
+    @cached_property
+    def mixtures(self) -> Array:
+        """Shared record × class: the class shares of the nodes where it ends, mixed by how much of it ends there."""
+        shared, shares = replace(self.table.take(self.is_shared), weight_name=None), class_shares(self.tree)
+        mixtures = np.zeros((len(shared), shares.shape[1]))
+        for flow, stays in self.tree.flows(shared):
+            ended = flow.take(stays)
+            np.add.at(mixtures, ended.rows, ended.amounts[:, None] * shares[ended.nodes])
+        return _rounded(mixtures)
+
+    @cached_property
+    def class_shares(self) -> Array:
+        """Record × class."""
+        shares = class_shares(self.tree)[self.nodes]
+        shares[self.is_shared] = self.mixtures
+        return np.asarray(shares)
 
     @cached_property
     def confusion(self) -> Array:
         """Actual × predicted."""
-        return confusion_matrix(self.actual, self.predicted, len(self.classes))
+        return confusion_matrix(self.actual, self.predicted, len(self.classes), self.table.weights)
 
     @property
     def accuracy(self) -> float:
-        return float(np.trace(self.confusion) / len(self.table))
+        return float(np.trace(self.confusion) / self.table.records)
 
     def against_rest(self, code: int) -> TwoByTwo:
         return TwoByTwo.against_rest(self.confusion, code)
 
     @cached_property
     def scores(self) -> Array:
-        return np.asarray(node_scores(self.tree, self.positive)[self.nodes])
+        scores = node_scores(self.tree, self.positive)[self.nodes]
+        scores[self.is_shared] = self.mixtures[:, self.positive]
+        return np.asarray(scores)
 
     @cached_property
     def ranks(self) -> Array:
@@ -116,8 +150,8 @@ class Judged:
 
     def curve(self, scores: list[float]) -> list[CurvePoint]:
         is_positive = self.actual == self.positive
-        positives = _at_least(self.scores[is_positive], scores)
-        negatives = _at_least(self.scores[~is_positive], scores)
+        positives = _at_least(self.scores[is_positive], self.table.amounts[is_positive], scores)
+        negatives = _at_least(self.scores[~is_positive], self.table.amounts[~is_positive], scores)
         return list(map(CurvePoint, scores, positives, negatives))
 
     @cached_property
@@ -137,5 +171,9 @@ class Judged:
         return np.asarray((self.actual - self.predicted) ** 2)
 
     @property
+    def total_squared_error(self) -> float:
+        return float((self.squared_errors * self.table.amounts).sum())
+
+    @property
     def rmse(self) -> float:
-        return math.sqrt(self.squared_errors.mean())
+        return math.sqrt(self.total_squared_error / self.table.records)

@@ -2,27 +2,38 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
 from xltree.planner.criteria import Criterion
+from xltree.planner.pruning.validation import NodeErrors
 from xltree.planner.tree import Node, Tree
 
 
 @dataclass(frozen=True, eq=False)
 class Subtrees:
-    """Step 0 is the grown tree, and the last step is its root alone. Arrays follow `tree.places`."""
+    """Step 0 is the largest tree, and the last step is its root alone. Arrays follow `tree.places`."""
 
     tree: Tree
-    costs: Array  # a node's impurity, weighted by its share of the records
+    costs: Array  # a node's impurity or error rate, weighted by its share of the records
     leaf_from: Array  # the step at which a node becomes a leaf, or is cut off if that comes first
     gone_at: Array  # the step at which it is cut off
+    alphas: Array  # for each step: the cost of a leaf from which on it is the best
 
     @property
     def steps(self) -> int:
         return int(self.leaf_from[0]) + 1
+
+    @cached_property
+    def leaves(self) -> Array:
+        return self.totals(np.ones(len(self.costs)))
+
+    def errors(self, by_node: NodeErrors) -> Array:
+        """For each step."""
+        return np.asarray(self.totals(by_node.as_leaf) + self.split_totals(by_node.stopped))
 
     def totals(self, values: Array) -> Array:
         """For each step, the sum of `values` over its leaves."""
@@ -58,22 +69,25 @@ def weakest_links(tree: Tree, criterion: Criterion) -> Subtrees:
     records = tree.root.node.tally.records
     tallies = [place.node.tally for place in tree.places]
     costs = [tally.impurity(criterion.impurity) * tally.records / records for tally in tallies]
-    alphas, cuts = _alphas(tree, costs)
+    return subtrees_of(tree, np.array(costs), np.array(_alphas(tree, costs)), first_alpha=0)
+
+
+def subtrees_of(tree: Tree, costs: Array, alphas: Array, first_alpha: float) -> Subtrees:
+    """`alphas` has the α at which each node would become a leaf; minus infinity if it is one from the start."""
+    parents = [place.parent.node.serial if place.parent else 0 for place in tree.places]
+    lowered = alphas.tolist()
+    for node, parent in enumerate(parents):
+        lowered[node] = min(lowered[node], lowered[parent])  # a node goes with its parent, if not before
+    rising = np.sort([alpha for alpha in lowered if alpha > -np.inf])
     # Cuts whose alphas are equal but for rounding happen in one step.
-    rising = np.sort([-cut.minus_alpha for cut in cuts])
     step_alphas = rising[np.diff(rising, prepend=-np.inf) > 1e-12 * costs[0]]
-    leaf_from = np.searchsorted(step_alphas, alphas, "right")
-    gone_at = np.full(len(costs), len(step_alphas) + 1)
-    for place in tree.places[1:]:
-        assert place.parent
-        serial = place.node.serial
-        gone_at[serial] = leaf_from[place.parent.node.serial]
-        leaf_from[serial] = min(leaf_from[serial], gone_at[serial])
-    return Subtrees(tree, np.array(costs), leaf_from, gone_at)
+    leaf_from = np.searchsorted(step_alphas, lowered, "right")
+    gone_at = np.append(len(step_alphas) + 1, leaf_from[parents[1:]]).astype(np.intp)
+    return Subtrees(tree, costs, leaf_from, gone_at, np.append(first_alpha, step_alphas))
 
 
-def _alphas(tree: Tree, costs: list[float]) -> tuple[list[float], list[_Cut]]:
-    """The cost for each leaf removed at which each node becomes a leaf; and the cuts that happen on their own."""
+def _alphas(tree: Tree, costs: list[float]) -> list[float]:
+    """The cost for each leaf removed at which each node becomes a leaf."""
     alphas = [-np.inf] * len(costs)
     cuts_under: dict[int, list[_Cut]] = {}
     for place in reversed(tree.places):
@@ -89,7 +103,7 @@ def _alphas(tree: Tree, costs: list[float]) -> tuple[list[float], list[_Cut]]:
         alphas[serial] = added / removed
         heapq.heappush(cuts, _Cut(-added / removed, added, removed))
         cuts_under[serial] = cuts
-    return alphas, cuts_under.get(0, [])
+    return alphas
 
 
 def _merged(heaps: list[list[_Cut]]) -> list[_Cut]:

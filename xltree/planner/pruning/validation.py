@@ -17,18 +17,16 @@ class NodeErrors:
     stopped: Array  # the errors of those that stop at a split because their value has no branch
 
 
-def node_errors(tree: Tree, table: Table) -> NodeErrors:
+def node_errors(tree: Tree, table: Table, power: int = 1) -> NodeErrors:
+    """A record that is shared counts at each node by its weight there. Each error is raised to `power`."""
     count = len(tree.places)
     actual = table.coded_like(tree.table).target
     predictions = np.array([place.node.prediction for place in tree.places])
-
-    def errors(nodes: Array, chosen: Array) -> Array:
-        gaps = actual.data[chosen] - predictions[nodes[chosen]]
-        return np.bincount(nodes[chosen], gaps**2 if actual.numeric else gaps != 0, count)
-
-    as_leaf, previous = np.zeros(count), np.full(len(table), -1)
-    for nodes in tree.trace(table):
-        as_leaf += errors(nodes, chosen=nodes != previous)
-        previous = nodes
+    as_leaf, stopped = np.zeros(count), np.zeros(count)
+    for flow, stays in tree.flows(table):
+        gaps = actual.data[flow.rows] - predictions[flow.nodes]
+        errors = flow.amounts * (gaps ** (2 * power) if actual.numeric else gaps != 0)
+        as_leaf += np.bincount(flow.nodes, errors, count)
+        stopped += np.bincount(flow.nodes[stays], errors[stays], count)
     is_split = np.array([bool(place.children) for place in tree.places])
-    return NodeErrors(as_leaf, stopped=errors(previous, chosen=is_split[previous]))
+    return NodeErrors(as_leaf, stopped * is_split)

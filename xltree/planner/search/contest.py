@@ -10,7 +10,7 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.planner.criteria import GAIN, Division, Score
 from xltree.planner.search.frontier import NONE, Frontier
-from xltree.planner.search.ranking import OUT, Ranks, rank
+from xltree.planner.search.ranking import OUT, Ranks, first_in_group, rank
 from xltree.planner.search.scoring import ScoredTrials, is_searched, try_attribute
 from xltree.planner.search.screening import counts_towards_average
 from xltree.planner.search.thresholds import moved_to_observed
@@ -33,7 +33,7 @@ class Entry:
     def mdl_cost(self) -> Array:
         if self.cuts is None:
             return np.zeros(len(self.nodes))
-        return np.asarray(np.log2(self.cuts) / self.scored.division.node_records)
+        return np.asarray(np.log2(self.cuts) / self.scored.division.all_records)
 
     @cached_property
     def net(self) -> Division:
@@ -82,12 +82,30 @@ class Contest:
         return np.asarray(self.can_split & (has_gain | ~is_charged))
 
     @cached_property
+    def finalists(self) -> Array:
+        """Of an attribute's several cuts or subsets, only the best goes on, if another score then decides."""
+        criterion = self.frontier.problem.criterion
+        has_heats = self.attributes and criterion.picks_trial is not criterion.picks_attribute
+        return np.asarray(self.valid & self._best_of_attribute) if has_heats else self.valid
+
+    @cached_property
+    def is_averaged(self) -> Array:
+        """Who would count towards the average gain. An attribute with several cuts counts once, by its best."""
+        problem, (nodes, competitors) = self.frontier.problem, self.candidate.shape
+        if not problem.average_gain:
+            return np.zeros((nodes, competitors), bool)
+        if not self.attributes:
+            return np.tile(counts_towards_average(problem, problem.average_gain), (nodes, 1))
+        firsts = first_in_group(self._best_of_attribute.ravel(), self._heats.ravel(), int(self._heats.max()) + 1)
+        return np.isin(np.arange(nodes * competitors), firsts).reshape(nodes, competitors)
+
+    @cached_property
     def average_gain(self) -> Array:
         """For each node; NaN where there is nothing to average, or no such rule."""
         problem = self.frontier.problem
-        if not problem.algorithm.average_gain:
+        if not problem.average_gain:
             return np.full(self.frontier.count, np.nan)
-        counted = self.valid & counts_towards_average(problem, problem.algorithm.average_gain)
+        counted = self.valid & self.is_averaged
         total = (self.net_gain * counted).sum(axis=1)
         return np.where(counted.any(axis=1), total / np.maximum(counted.sum(axis=1), 1), np.nan)
 
@@ -95,12 +113,11 @@ class Contest:
     def contenders(self) -> Array:
         """The score that each competes with."""
         problem = self.frontier.problem
-        scores, may_compete = self.score(problem.criterion.picks_attribute), self.valid
-        if self.attributes and problem.criterion.picks_trial is not problem.criterion.picks_attribute:
-            may_compete = may_compete & self._best_of_attribute
-        if rule := problem.algorithm.average_gain:
-            gains_enough = self.net_gain >= self.average_gain[:, None] - rule.slack
-            may_compete = may_compete & gains_enough & (scores > problem.algorithm.tolerance)
+        scores, may_compete = self.score(problem.criterion.picks_attribute), self.finalists
+        if rule := problem.average_gain:
+            may_compete = may_compete & (self.net_gain >= self.average_gain[:, None] - rule.slack)
+        if problem.algorithm.needs_gain:
+            may_compete = may_compete & (scores > problem.algorithm.tolerance)
         return np.where(may_compete, scores, OUT)
 
     @cached_property
@@ -129,18 +146,21 @@ class Contest:
     def split(self, node: int, competitor: int) -> Split:
         problem, entry = self.frontier.problem, self.entries[competitor]
         split = entry.scored.trials.split(entry.trial_at(node))
-        if split.numeric and problem.algorithm.cuts.moves_to_observed:
-            return moved_to_observed(problem, split)
-        return split
+        forced = self.frontier.forced.get(node)
+        if split.numeric and problem.algorithm.cuts.moves_to_observed and not (forced and forced.threshold is not None):
+            split = moved_to_observed(problem, split)
+        return split.sharing(entry.scored.has_unknown) if problem.shares_missing else split
+
+    @cached_property
+    def _heats(self) -> Array:
+        """A number for each node's each attribute."""
+        return np.asarray(np.arange(self.frontier.count)[:, None] * (max(self.attributes) + 1) + self.attributes)
 
     @cached_property
     def _best_of_attribute(self) -> Array:
-        problem, attributes = self.frontier.problem, max(self.attributes) + 1
+        problem, heats = self.frontier.problem, self._heats.ravel()
         scores = np.where(self.valid, self.score(problem.criterion.picks_trial), OUT)
-        groups = np.arange(self.frontier.count)[:, None] * attributes + np.array(self.attributes)
-        ranks = rank(
-            scores.ravel(), groups.ravel(), self.frontier.count * attributes, problem.algorithm.tolerance, None
-        )
+        ranks = rank(scores.ravel(), heats, int(heats.max()) + 1, problem.algorithm.tolerance, None)
         return ranks.tied.reshape(scores.shape)
 
     @cached_property

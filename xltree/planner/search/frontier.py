@@ -1,20 +1,20 @@
 """The nodes being split. A whole level is searched at once, so the cost in Python does not grow with the nodes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.planner.problem import Problem
+from xltree.planner.flow import Flow
+from xltree.planner.problem import Forced, Problem
 from xltree.planner.tally import Moments, moments
 
 NONE = -1
-# With more labels in a node, only the cuts through their sorted order are tried.
-MOST_LABELS_FOR_ALL_SUBSETS = 10
 
-_RANK_BITS = 24
+# A sorting key holds a node, a value's rank and a position in the frontier.
+_RANK_BITS, _POSITION_BITS = 18, 26
 # The most numbers that one attribute's trials may hold at a time.
 _MOST_SUMS = 4_000_000
 
@@ -24,25 +24,37 @@ class Frontier:
     """Some nodes, and their records in the order of the nodes."""
 
     problem: Problem
-    rows: Array
-    nodes: Array  # the node of each row
+    flow: Flow
     count: int
+    forced: Mapping[int, Forced] = field(default_factory=dict)  # by node
 
     @classmethod
     def of_one_node(cls, problem: Problem, rows: Array) -> "Frontier":
-        return cls(problem, rows, np.zeros(len(rows), np.intp), 1)
+        return cls(problem, problem.everyone.take(rows), 1)
+
+    @property
+    def rows(self) -> Array:
+        return self.flow.rows
+
+    @property
+    def nodes(self) -> Array:
+        return self.flow.nodes
 
     @cached_property
-    def records(self) -> Array:
+    def sizes(self) -> Array:
+        """Each node's rows, whatever their weights."""
         return np.bincount(self.nodes, minlength=self.count)
 
     @cached_property
-    def starts(self) -> Array:
-        return np.asarray(np.cumsum(self.records) - self.records)
+    def records(self) -> Array:
+        return self.sizes if self.flow.weights is None else np.bincount(self.nodes, self.flow.weights, self.count)
 
-    def rows_of(self, node: int) -> Array:
-        start = self.starts[node]
-        return self.rows[start : start + self.records[node]]
+    @cached_property
+    def starts(self) -> Array:
+        return np.asarray(np.cumsum(self.sizes) - self.sizes)
+
+    def flow_of(self, node: int) -> Flow:
+        return self.flow.take(slice(self.starts[node], self.starts[node] + self.sizes[node]))
 
     @cached_property
     def unit(self) -> Array:
@@ -60,32 +72,44 @@ class Frontier:
     def sums(self, groups: Array, group_count: int) -> Array:
         """The target summed over each group, in the form that the criteria take."""
         if self.problem.criterion.numeric:
-            powers = (None, self._scaled, self._scaled**2)
-            return np.array([np.bincount(groups, weights, group_count) for weights in powers], float)
+            return np.array([np.bincount(groups, part, group_count) for part in self._parts])
         classes = len(self.problem.table.target.labels)
-        counts = np.bincount(self._target * group_count + groups, minlength=classes * group_count)
-        return counts.reshape(classes, group_count).astype(float)
+        counts = np.bincount(self._target * group_count + groups, self.flow.weights, classes * group_count)
+        return counts.reshape(classes, group_count).astype(float, copy=False)
 
     def in_order(self, attribute: int) -> tuple[Array, Array]:
-        """The records of each node by rising value: their rows and their values."""
+        """The records of each node by rising value: their positions in the frontier, and their values."""
         column = self.problem.sorted_column(attribute)
-        # One sort of node and rank together. The type is named because a browser's default integer has 32 bits.
-        keys = self.nodes.astype(np.int64, copy=False) << _RANK_BITS | column.ranks[self.rows]
-        ranks = np.sort(keys) & (2**_RANK_BITS - 1)
-        return column.rows[ranks], column.values[ranks]
+        keys = np.left_shift(column.ranks.take(self.rows), _POSITION_BITS, dtype=np.int64)
+        keys |= self._nodes_and_positions
+        keys.sort()
+        positions = keys & (2**_POSITION_BITS - 1)
+        keys >>= _POSITION_BITS
+        keys &= 2**_RANK_BITS - 1
+        return positions.astype(np.intp, copy=False), column.values.take(keys.astype(np.intp, copy=False))
 
-    def running_sums(self, rows: Array) -> Array:
-        """Column i sums the first i of `rows`, which are the frontier's rows in another order."""
-        target = self.problem.table.target
-        if target.numeric:
-            by_row = np.empty(len(target.data))
-            by_row[self.rows] = self._scaled
-            parts = np.array([np.ones(len(rows)), by_row[rows], by_row[rows] ** 2])
-        else:
-            parts = target.data[rows] == np.arange(len(target.labels))[:, None]
-        running = np.zeros((len(parts), len(rows) + 1))
-        np.cumsum(parts, axis=1, out=running[:, 1:])
+    def running_sums(self, positions: Array) -> Array:
+        """Column i sums the frontier's records at the first i of `positions`."""
+        parts = self._parts.take(positions, axis=1)
+        # Whole records are summed as integers, which is several times quicker.
+        running = np.zeros((len(parts), len(positions) + 1), np.int32 if parts.dtype == bool else float)
+        np.cumsum(parts, axis=1, dtype=running.dtype, out=running[:, 1:])
         return running
+
+    @cached_property
+    def _nodes_and_positions(self) -> Array:
+        # The type is named because a browser's default integer has 32 bits.
+        nodes = np.left_shift(self.nodes, _RANK_BITS + _POSITION_BITS, dtype=np.int64)
+        return np.asarray(nodes | np.arange(len(nodes), dtype=np.int64))
+
+    @cached_property
+    def _parts(self) -> Array:
+        """What each record adds to the sums."""
+        if self.problem.criterion.numeric:
+            parts = np.array([np.ones(len(self.rows)), self._scaled, self._scaled**2])
+        else:
+            parts = self._target == np.arange(len(self.problem.table.target.labels))[:, None]
+        return np.asarray(parts if self.flow.weights is None else parts * self.flow.weights)
 
     @cached_property
     def _target(self) -> Array:
@@ -93,7 +117,7 @@ class Frontier:
 
     @cached_property
     def _moments(self) -> Moments:
-        return moments(self._target, self.nodes, self.count)
+        return moments(self._target, self.nodes, self.flow.weights, self.count)
 
     @cached_property
     def _scaled(self) -> Array:
@@ -102,15 +126,17 @@ class Frontier:
         return np.asarray(self._moments.deviations / np.sqrt(np.where(variances > 0, variances, 1))[self.nodes])
 
 
-def batches(problem: Problem, rows: Array, nodes: Array, wanted: Array) -> Iterator[tuple[Array, Frontier]]:
-    """Frontiers over the `wanted` nodes, each small enough to search in memory. `nodes` is sorted."""
+def batches(problem: Problem, flow: Flow, wanted: Array, ids: Sequence[str]) -> Iterator[tuple[Array, Frontier]]:
+    """Frontiers over the `wanted` nodes, each small enough to search in memory. The flow is sorted by node."""
     branches = max(2, *(len(column.labels) for column in problem.table.attributes))
     if problem.algorithm.two_way:
-        branches = max(2 * branches, 2 ** min(branches, MOST_LABELS_FOR_ALL_SUBSETS))
+        branches = max(2 * branches, 2 ** min(branches, problem.most_labels_for_all_subsets))
     size = max(1, _MOST_SUMS // (branches * max(3, len(problem.table.target.labels))))
+    forced = problem.forced_splits
     for start in range(0, len(wanted), size):
-        batch = wanted[start : start + size]
-        position = np.full(nodes[-1] + 1, NONE)
+        batch, batch_ids = wanted[start : start + size], ids[start : start + size]
+        position = np.full(flow.nodes[-1] + 1, NONE)
         position[batch] = np.arange(len(batch))
-        inside = position[nodes] != NONE
-        yield batch, Frontier(problem, rows[inside], position[nodes[inside]], len(batch))
+        renumbered = flow._replace(nodes=position[flow.nodes])
+        given = {node: forced[node_id] for node, node_id in enumerate(batch_ids) if node_id in forced}
+        yield batch, Frontier(problem, renumbered.take(renumbered.nodes != NONE), len(batch), given)

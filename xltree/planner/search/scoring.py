@@ -9,7 +9,7 @@ from xltree.arrays import Array
 from xltree.planner.criteria import Division
 from xltree.planner.problem import Problem
 from xltree.planner.search import screening
-from xltree.planner.search.frontier import Frontier
+from xltree.planner.search.frontier import NONE, Frontier
 from xltree.planner.search.ranking import OUT, Ranks, first_in_group, rank, scan
 from xltree.planner.search.subsets import subset_trials
 from xltree.planner.search.thresholds import threshold_trials
@@ -27,13 +27,18 @@ class ScoredTrials:
     def division(self) -> Division:
         frontier, sums, nodes = self.frontier, self.trials.sums, self.trials.nodes
         impurity = frontier.problem.criterion.impurity
-        return Division(
+        division = Division(
             sums, impurity.records(sums), impurity.mass(sums), frontier.records[nodes], frontier.impurity[nodes]
         )
+        return division.with_last_unknown(impurity) if self.has_unknown else division
+
+    @property
+    def has_unknown(self) -> bool:
+        return self.trials.attribute != NONE and self.frontier.problem.has_unknown[self.trials.attribute]
 
     @cached_property
     def can_split(self) -> Array:
-        return screening.can_split(self.frontier, self.trials, self.division.records)
+        return screening.can_split(self.frontier.problem, self.trials, self.division)
 
     @cached_property
     def contenders(self) -> Array:

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.planner.criteria import Impurity
-from xltree.planner.search.frontier import MOST_LABELS_FOR_ALL_SUBSETS, Frontier
+from xltree.planner.problem import Problem
+from xltree.planner.search.frontier import Frontier
 from xltree.planner.search.trials import Trials, label_trials
 from xltree.planner.splits import Split
 
@@ -18,33 +18,50 @@ _LEFT, _RIGHT = 0, 1
 
 @dataclass(frozen=True, eq=False)
 class SubsetTrials(Trials):
-    impurity: Impurity
+    problem: Problem
     labels: Array  # for each node: its labels, those that occur first
     present: Array  # for each node: how many occur
-    subset: Array  # for each trial: its row in `subsets(present)`
+    subset: Array  # for each trial: its row among the ways to halve those
 
     def take(self, chosen: Array) -> Self:
         return replace(super().take(chosen), subset=self.subset[chosen])
 
     def split(self, trial: int) -> Split:
         node = self.nodes[trial]
-        left, right = self.impurity.records(self.sums[:, :, trial]).tolist()
+        left, right = self.problem.criterion.impurity.records(self.sums[:, :, trial]).tolist()
         # A label that does not occur in this node goes with the larger branch.
         sides = [_RIGHT if right >= left else _LEFT] * self.labels.shape[1]
-        goes_left = subsets(int(self.present[node]))[self.subset[trial]]
+        goes_left = _ways(self.problem, int(self.present[node]))[self.subset[trial]]
         for label, is_left in zip(self.labels[node].tolist(), goes_left.tolist()):
             sides[label] = _LEFT if is_left else _RIGHT
         return Split(self.attribute, 2, sides=tuple(sides))
 
     def sorted_labels(self, trial: int) -> bool:
-        return bool(self.present[self.nodes[trial]] > MOST_LABELS_FOR_ALL_SUBSETS)
+        return bool(self.present[self.nodes[trial]] > self.problem.most_labels_for_all_subsets)
+
+
+def _ways(problem: Problem, labels: int) -> Array:
+    """Trial × label: which labels go left."""
+    if labels > problem.most_labels_for_all_subsets:
+        return _cuts_through(labels)
+    return _one_move_at_a_time(labels) if problem.algorithm.orders_as_r else subsets(labels)
+
+
+@cache
+def _cuts_through(labels: int) -> Array:
+    return np.tri(labels - 1, labels, dtype=bool)
+
+
+@cache
+def _one_move_at_a_time(labels: int) -> Array:
+    """Every way to halve them, in the order of a Gray code."""
+    numbers = np.arange(1, 2 ** (labels - 1))
+    return np.asarray((numbers ^ numbers >> 1)[:, None] >> np.arange(labels) & 1, bool)
 
 
 @cache
 def subsets(labels: int) -> Array:
-    """Trial × label: which labels go left. Every way to halve them or, of many, every cut through their order."""
-    if labels > MOST_LABELS_FOR_ALL_SUBSETS:
-        return np.tri(labels - 1, labels, dtype=bool)
+    """Every way to halve them, the smallest subsets first."""
     picks = []
     for size in range(1, labels // 2 + 1):
         # Of two halves of equal size, only the one with the first label is listed.
@@ -53,21 +70,21 @@ def subsets(labels: int) -> Array:
 
 
 def subset_trials(frontier: Frontier, attribute: int) -> SubsetTrials:
-    impurity = frontier.problem.criterion.impurity
+    problem, impurity = frontier.problem, frontier.problem.criterion.impurity
     by_label = label_trials(frontier, attribute).sums.transpose(0, 2, 1)  # class × node × label
     present = np.count_nonzero(impurity.records(by_label), axis=1)
     labels = _label_order(frontier, by_label, present)
     by_label = np.take_along_axis(by_label, labels[None], axis=2)
 
-    trial_counts = np.where(present > MOST_LABELS_FOR_ALL_SUBSETS, present - 1, 2 ** (present - 1) - 1)
+    trial_counts = np.where(present > problem.most_labels_for_all_subsets, present - 1, 2 ** (present - 1) - 1)
     nodes = np.repeat(np.arange(frontier.count), trial_counts)
     sums = np.empty((len(by_label), 2, len(nodes)))
     for size in np.unique(present[present > 1]).tolist():
-        left = by_label[:, present == size, :size] @ subsets(size).T.astype(float)
+        left = by_label[:, present == size, :size] @ _ways(problem, size).T.astype(float)
         sums[:, _LEFT, present[nodes] == size] = left.reshape(len(by_label), -1)
     sums[:, _RIGHT] = frontier.totals[:, nodes] - sums[:, _LEFT]
     first_trials = np.cumsum(trial_counts) - trial_counts
-    return SubsetTrials(attribute, nodes, sums, impurity, labels, present, np.arange(len(nodes)) - first_trials[nodes])
+    return SubsetTrials(attribute, nodes, sums, problem, labels, present, np.arange(len(nodes)) - first_trials[nodes])
 
 
 def _label_order(frontier: Frontier, by_label: Array, present: Array) -> Array:
@@ -77,7 +94,10 @@ def _label_order(frontier: Frontier, by_label: Array, present: Array) -> Array:
     records = impurity.records(by_label)
     if impurity.numeric:
         totals = by_label[1]
+    elif frontier.problem.algorithm.orders_as_r:
+        totals = by_label[0]
     else:
         totals = by_label[np.argmax(frontier.totals, axis=0), np.arange(frontier.count)]
-    keys = np.where(present[:, None] > MOST_LABELS_FOR_ALL_SUBSETS, totals / np.maximum(records, 1), 0)
+    is_sorted = present[:, None] > frontier.problem.most_labels_for_all_subsets
+    keys = np.where(is_sorted, totals / np.where(records > 0, records, 1), 0)
     return np.argsort(np.where(records > 0, keys, np.inf), axis=1, kind="stable")

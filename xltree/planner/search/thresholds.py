@@ -7,6 +7,7 @@ import numpy as np
 
 from xltree.arrays import Array
 from xltree.choices import Statistic
+from xltree.planner.criteria import TIE
 from xltree.planner.problem import Problem
 from xltree.planner.search.frontier import Frontier
 from xltree.planner.search.trials import Trials
@@ -55,55 +56,87 @@ def moved_to_observed(problem: Problem, split: Split) -> Split:
 def threshold_trials(frontier: Frontier, attribute: int) -> ThresholdTrials:
     problem = frontier.problem
     column = problem.table.attributes[attribute]
-    rows, values = frontier.in_order(attribute)
+    positions, values = frontier.in_order(attribute)
     has_missing = bool(column.missing.any())
-    known = np.bincount(frontier.nodes, ~np.isnan(values)).astype(np.intp) if has_missing else frontier.records
+    known = np.bincount(frontier.nodes, ~np.isnan(values)).astype(np.intp) if has_missing else frontier.sizes
+    ordered = _Ordered(frontier, positions, values, known)
     if kind := problem.options.thresholds.statistic:
-        cuts = _cuts_at(kind, frontier, values, known, safe_decimals(column.data))
+        cuts = ordered.cuts_at(ordered.statistics(kind, safe_decimals(column.data)))
     else:
-        cuts = _cuts_between_values(frontier, values, known)
+        cuts = ordered.cuts_between_values()
+    forced = {node: cut for node, (of, cut) in frontier.forced.items() if of == attribute and cut is not None}
+    if forced:
+        cuts = _with_others(cuts, ordered.cuts_at(forced))
 
-    running = frontier.running_sums(rows)
+    running = frontier.running_sums(positions)
     up_to_cut = running.take(cuts.ends, axis=1)
     up_to_missing = running[:, frontier.starts + known]
     sums = np.empty((len(running), 3 if has_missing else 2, len(cuts.nodes)))
-    sums[:, BELOW] = up_to_cut - running[:, frontier.starts].take(cuts.nodes, axis=1)
-    sums[:, ABOVE] = up_to_missing.take(cuts.nodes, axis=1) - up_to_cut
+    np.subtract(up_to_cut, running[:, frontier.starts].take(cuts.nodes, axis=1), out=sums[:, BELOW])
+    np.subtract(up_to_missing.take(cuts.nodes, axis=1), up_to_cut, out=sums[:, ABOVE])
     if has_missing:
-        sums[:, MISSING_APART] = (running[:, frontier.starts + frontier.records] - up_to_missing)[:, cuts.nodes]
+        sums[:, MISSING_APART] = (running[:, frontier.starts + frontier.sizes] - up_to_missing)[:, cuts.nodes]
 
     missing_branch = np.full(len(cuts.nodes), MISSING_APART if has_missing else NO_BRANCH, np.int8)
     trials = ThresholdTrials(attribute, cuts.nodes, sums, cuts.low, cuts.high, missing_branch)
     return _missing_to_a_side(problem, trials) if has_missing and problem.algorithm.two_way else trials
 
 
-def _cuts_between_values(frontier: Frontier, values: Array, known: Array) -> _Cuts:
-    rules = frontier.problem.algorithm.cuts
-    # Added rather than subtracted, as Weka does: a gap of exactly the least then rounds the same way.
-    is_last_below = np.append(values[:-1] + rules.least_gap < values[1:], False)
-    is_last_below[frontier.starts[1:] - 1] = False
-    if rules.known_against_missing:
-        has_both = (known > 0) & (known < frontier.records)
-        is_last_below[(frontier.starts + known)[has_both] - 1] = True
-    lasts = np.flatnonzero(is_last_below)
-    ends = lasts + 1
-    return _Cuts(frontier.nodes[lasts], ends, values[lasts], values[ends])
+@dataclass(frozen=True, eq=False)
+class _Ordered:
+    """A frontier's records, by node and then by rising value."""
+
+    frontier: Frontier
+    positions: Array
+    values: Array
+    known: Array  # for each node: how many have a value
+
+    def cuts_between_values(self) -> _Cuts:
+        frontier, values, problem = self.frontier, self.values, self.frontier.problem
+        rules = problem.algorithm.cuts
+        # Added rather than subtracted, as Weka does: a gap of exactly the least then rounds the same way.
+        is_last_below = np.append(
+            (values[:-1] + rules.least_gap if rules.least_gap else values[:-1]) < values[1:], False
+        )
+        is_last_below[frontier.starts[1:] - 1] = False
+        if rules.known_against_missing and not problem.shares_missing:
+            has_both = (self.known > 0) & (self.known < frontier.sizes)
+            is_last_below[(frontier.starts + self.known)[has_both] - 1] = True
+        lasts = np.flatnonzero(is_last_below)
+        ends = lasts + 1
+        return _Cuts(frontier.nodes[lasts], ends, values[lasts], values[ends])
+
+    def cuts_at(self, thresholds: dict[int, float]) -> _Cuts:
+        """`thresholds` go by node."""
+        nodes, cuts = np.array(list(thresholds), np.intp), np.array(list(thresholds.values()))
+        below = [np.searchsorted(self.values[self._span(node)], cut, "right") for node, cut in thresholds.items()]
+        return _Cuts(nodes, self.frontier.starts[nodes] + np.array(below, np.intp), cuts, cuts)
+
+    def statistics(self, kind: Statistic, decimals: int) -> dict[int, float]:
+        weights, thresholds = self.frontier.flow.weights, {}
+        for node in np.flatnonzero(self.known).tolist():
+            span = self._span(node)
+            of_span = None if weights is None else weights[self.positions[span]]
+            thresholds[node] = statistic(kind, self.values[span], of_span, decimals)
+        return thresholds
+
+    def _span(self, node: int) -> slice:
+        return slice(self.frontier.starts[node], self.frontier.starts[node] + self.known[node])
 
 
-def _cuts_at(kind: Statistic, frontier: Frontier, values: Array, known: Array, decimals: int) -> _Cuts:
-    nodes = np.flatnonzero(known)
-    starts = frontier.starts[nodes]
-    spans = [values[start : start + size] for start, size in zip(starts, known[nodes])]
-    thresholds = np.array([statistic(kind, span, decimals) for span in spans])
-    below = [np.searchsorted(span, threshold, "right") for span, threshold in zip(spans, thresholds)]
-    return _Cuts(nodes, starts + np.array(below, np.intp), thresholds, thresholds)
+def _with_others(cuts: _Cuts, others: _Cuts) -> _Cuts:
+    """At the nodes of `others`, just those."""
+    stays = ~np.isin(cuts.nodes, others.nodes)
+    joined = _Cuts(*(np.concatenate([part[stays], other]) for part, other in zip(cuts, others)))
+    order = np.argsort(joined.nodes, kind="stable")
+    return _Cuts(*(part[order] for part in joined))
 
 
 def _missing_to_a_side(problem: Problem, trials: ThresholdTrials) -> ThresholdTrials:
     """Try missing numbers above the cut, then below. Where a node has none, later ones will follow the larger side."""
     below, above, missing = problem.criterion.impurity.records(trials.sums)
-    try_above = (missing > 0) | (above >= below)
-    try_below = (missing > 0) | (above < below)
+    try_above = (missing > TIE) | (above >= below)
+    try_below = (missing > TIE) | (above < below)
     originals, goes_below = np.nonzero(np.stack([try_above, try_below], axis=1))
     doubled = trials.take(originals)
     sums = doubled.sums[:, :MISSING_APART] + doubled.sums[:, MISSING_APART:] * np.array([goes_below, 1 - goes_below])

@@ -3,7 +3,7 @@
 from itertools import chain
 from typing import Any
 
-from xltree.table.grid import Grid, Raw, gather
+from xltree.table.grid import Declared, Grid, Raw, gather
 from xltree.table.spelling import raw_cell, tidy
 
 
@@ -14,7 +14,7 @@ def read_frame(frame: Any) -> Grid:
     header = [_heading(name) for name in frame.columns]
     columns = [_cells(column) for _, column in frame.items()]
     grid = gather("The DataFrame", chain([header], zip(*columns)))
-    return grid.declaring(map(_declared_labels, frame.dtypes))
+    return grid.declaring(Declared(_declared_labels(dtype)) for dtype in frame.dtypes)
 
 
 def _heading(name: object) -> str:

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
@@ -12,6 +12,7 @@ from xltree.table.grid import Grid, Raw, gather
 from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS
 from xltree.table.spelling import find_name, raw_cell
 from xltree.xlsx.archive import ARCHIVE_DAMAGE, WORKBOOK_PART, sheet_parts, unpacked_size, unpacks_too_far
+from xltree.xlsx.ods import CONTENT_PART, ods_sheets
 
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
 FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
@@ -20,8 +21,11 @@ DAMAGE = (CalamineError, *ARCHIVE_DAMAGE)
 
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-_ODS_PART = "content.xml"
+_ODS_MERGE = re.compile(rb'number-rows-spanned="(?!1")')
 _ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
+
+# The row and column of its first and last cells, from 0.
+_Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]:
@@ -39,11 +43,12 @@ def _read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid
     parts = archive.namelist() if archive else []
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     titles = [find_name(wanted, book.sheet_names, "sheet")] if wanted else _visible_sheets(name, book)
-    knows_merges = _ODS_PART not in parts  # the reader has none for ods
+    ods = archive.read(CONTENT_PART) if archive and CONTENT_PART in parts else b""
     for title in titles:
         if archive and WORKBOOK_PART in parts:
             _check_xlsx_sheet(name, archive, title)
-        grid = gather(name, _rows(book.get_sheet_by_name(title, load_merged_cells=knows_merges), knows_merges))
+        sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
+        grid = gather(name, _rows(sheet, _ods_merges(ods, title) if ods else sheet.merged_cell_ranges or []))
         if len(titles) > 1:
             grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
         yield grid
@@ -67,7 +72,7 @@ def _checked_archive(name: str, content: bytes) -> zipfile.ZipFile | None:
     if unpacks_too_far(archive, len(content)):
         megabytes = unpacked_size(archive) // 2**20
         raise InputError(f"{name} unpacks to {megabytes:,} MB, too much to read. Save the table as CSV.")
-    if _ODS_PART in archive.namelist() and _ods_reaches_far(archive.read(_ODS_PART)):
+    if CONTENT_PART in archive.namelist() and _ods_reaches_far(archive.read(CONTENT_PART)):
         raise InputError(
             f"{name} has cells too far out, past {MAX_RECORDS:,} records or {MAX_COLUMNS} columns. Delete them."
         )
@@ -122,7 +127,15 @@ def _has_formula_without_result(xml: bytes) -> bool:
     return False
 
 
-def _rows(sheet: CalamineSheet, knows_merges: bool) -> Iterator[list[Raw]]:
+def _ods_merges(content: bytes, title: str) -> Iterator[_Merge]:
+    for cell in ods_sheets(content)[title] if _ODS_MERGE.search(content) else ():
+        rows, columns = (int(cell.get(f"number-{lines}-spanned") or 1) for lines in ("rows", "columns"))
+        top, left = cell.rows.start - 1, cell.columns.start - 1
+        if rows > 1:
+            yield (top, left), (top + rows - 1, left + columns - 1)
+
+
+def _rows(sheet: CalamineSheet, merges: Iterable[_Merge]) -> Iterator[list[Raw]]:
     if not sheet.start:
         return iter(())
     first_row, first_column = sheet.start
@@ -131,13 +144,13 @@ def _rows(sheet: CalamineSheet, knows_merges: bool) -> Iterator[list[Raw]]:
         margin + [cell if isinstance(cell, str | float) else raw_cell(cell) for cell in cells]
         for cells in sheet.iter_rows(preserve_errors=True)
     )
-    return _filled_down(rows, _merge_tops(sheet, first_row + sheet.height)) if knows_merges else rows
+    return _filled_down(rows, _merge_tops(merges, first_row + sheet.height))
 
 
-def _merge_tops(sheet: CalamineSheet, last_row: int) -> dict[tuple[int, int], int]:
+def _merge_tops(merges: Iterable[_Merge], last_row: int) -> dict[tuple[int, int], int]:
     """For each row and column in a cell that is merged downwards, the row where that cell starts."""
     tops = {}
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+    for (top, left), (bottom, right) in merges:
         if left == right:
             tops.update({(row, left): top for row in range(top, min(bottom, last_row) + 1)})
     return tops

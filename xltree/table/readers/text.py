@@ -26,6 +26,22 @@ def read_delimited(name: str, lines: Iterable[str], opening: str) -> Grid:
         raise InputError(f'{name} is not a table ({error}). Look for a quote mark (") that never closes.') from None
 
 
+def with_lines_split(grid: Grid) -> Grid:
+    """Lines of CSV that were pasted into one column, or quoted whole, are read as that CSV."""
+    used = [column for column in grid.columns if column.codes.any()]
+    if len(used) != 1 or len(grid) < 2:
+        return grid
+    lines = [""] * int(grid.row_numbers[-1])
+    for row, number in enumerate(grid.row_numbers.tolist()):
+        lines[number - 1] = " ".join(str(used[0].at(row)).splitlines())
+    sample = [line for line in lines if line][:_SAMPLE_LINES]
+    in_header = [separator for separator in _SEPARATORS if separator in sample[0]]
+    if all(_even_rows(sample, separator) < 0.9 * len(sample) for separator in in_header):
+        return grid
+    split = read_delimited(grid.name, lines, "\n".join(sample))
+    return replace(split, notices=[*grid.notices, "Each cell holds a whole line, so the lines were split."])
+
+
 def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)

@@ -41,7 +41,9 @@ def write_curves(sheet: Sheet, tree: Tree, sides: Sequence[tuple[Side, Scores]],
     most_scores = max(len(np.unique(shares)) for shares in class_shares(tree).T)
     roc, gains = [], []
     for side, scores in sides:
-        points = _write_points(sheet, side, scores, min(scores.most_distinct, most_scores + _SPARE_SCORES))
+        points = _write_points(
+            sheet, side, scores, min(scores.most_distinct, max(most_scores, len(scores.distinct)) + _SPARE_SCORES)
+        )
         first, last = points[0], points[-1]
         found = first.true_rate.to(last.true_rate)
         roc.append(Series(side.name, first.false_rate.to(last.false_rate), found))
@@ -65,7 +67,7 @@ def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_
     cells = [_add_point(line, point, points[-1], lines[-1].row) for line, point in zip(lines, points)]
     _count_points(cells, scores)
 
-    pairs, slices = max(1, points[-1].positives * points[-1].negatives), []
+    pairs, slices = points[-1].positives * points[-1].negatives or 1, []
     for line, (earlier, point), (above, row) in zip(lines[1:], pairwise(points), pairwise(cells)):
         formula = f"({row.false_rate}-{above.false_rate})*({row.true_rate}+{above.true_rate})/2"
         slices.append(line.add(Formula(formula, point.area_since(earlier) / pairs), "decimal"))
@@ -84,8 +86,8 @@ def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_
 def _add_point(line: Line, point: CurvePoint, last: CurvePoint, last_row: int) -> _PointCells:
     """The last row calls everyone positive, so it has the totals."""
 
-    def add_rate(part: object, whole: str, count: int, total: int) -> Cell:
-        return line.add(Formula(f"{part}/MAX(1,{whole})", count / max(1, total)), "decimal")
+    def add_rate(part: object, whole: str, count: float, total: float) -> Cell:
+        return line.add(Formula(f"IF({whole}=0,0,{part}/{whole})", count / (total or 1)), "decimal")
 
     score = line.add("above all" if point is NOBODY_POSITIVE else point.score, "decimal left")
     positives, negatives = line.add_all([point.positives, point.negatives], "count")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xltree.emitter.records import Records
 from xltree.emitter.sheets.rules.node_table import NodeTable
 from xltree.emitter.sheets.test import TestColumns
 from xltree.emitter.styles import COMPUTED
@@ -50,23 +51,25 @@ class Scores(ABC):
 
 @dataclass(frozen=True)
 class TestScores(Scores):
-    actual: str
+    records: Records
 
     @classmethod
     def on_sheet(cls, columns: TestColumns, judged: Judged, controls: Controls) -> "TestScores":
-        # A test record may stop at any node.
-        nodes = len(judged.tree.places)
-        return cls(
-            controls, judged.distinct_scores, nodes, f"{columns.score}", f"{columns.predicted}", f"{columns.actual}"
-        )
+        # A record may stop at any node, and one that is shared has a score of its own.
+        most = len(judged.tree.places) + int(judged.is_shared.sum())
+        return cls(controls, judged.distinct_scores, most, f"{columns.score}", f"{columns.predicted}", columns.records)
 
     def count(self, is_positive: bool, *criteria: str) -> str:
-        positives = f"COUNTIFS({listed([self.actual, f'{self.controls.positive:$}', *criteria])})"
-        everyone = f"COUNTIFS({listed(criteria)})" if criteria else f"COUNTA({self.actual})"
+        positives = self._count(f"{self.records.target},{self.controls.positive:$}", *criteria)
+        everyone = self._count(*criteria) if criteria else self.records.total
         return positives if is_positive else f"({everyone}-{positives})"
 
     def confusion(self, actual_class: int, actual: Cell, predicted: Cell) -> str:
-        return f"COUNTIFS({self.actual},{actual:$c},{self.predicted},{predicted:$r})"
+        return self._count(f"{self.records.target},{actual:$c}", f"{self.predicted},{predicted:$r}")
+
+    def _count(self, *criteria: str) -> str:
+        weight = self.records.weight
+        return f"SUMIFS({weight},{listed(criteria)})" if weight else f"COUNTIFS({listed(criteria)})"
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,22 @@ from xltree.emitter.book import Book
 from xltree.emitter.records import Records
 from xltree.emitter.sheets.evaluation.curves import reserve_charts, write_curves
 from xltree.emitter.sheets.evaluation.folds import write_folds
-from xltree.emitter.sheets.evaluation.matrices import Side, write_each_class, write_matrices, write_measures
+from xltree.emitter.sheets.evaluation.matrices import UNDEFINED, Side, write_each_class, write_matrices, write_measures
 from xltree.emitter.sheets.evaluation.regression import write_regression
 from xltree.emitter.sheets.evaluation.scores import Controls, Scores, TestScores, write_leaf_scores
+from xltree.emitter.sheets.mixing import can_mix
 from xltree.emitter.sheets.predict.routes import Routes
 from xltree.emitter.sheets.rules.node_table import NodeTable
-from xltree.emitter.sheets.test import TestColumns, write_test
+from xltree.emitter.sheets.test import TestColumns, write_fixed, write_mixed, write_test
 from xltree.study import Study
 from xltree.xlsx.cells import REST, across
 from xltree.xlsx.formulas import Formula
 from xltree.xlsx.sheet import Sheet
+
+_FIXED = (
+    "Formulas cannot follow so many records through this tree. So the predictions and their counts were computed by "
+    "xltree, and there is no cut-off to change and no curve."
+)
 
 
 def write_evaluation(book: Book, sheet: Sheet, study: Study, routes: Routes, tested: Records | None) -> None:
@@ -26,14 +32,24 @@ def write_evaluation(book: Book, sheet: Sheet, study: Study, routes: Routes, tes
         )
     sheet.open("Evaluation", lead)
     sheet.frozen = (1, 0)
-    controls = None if book.target.numeric else _write_controls(sheet, study, routes.nodes)
+    nodes, judged = routes.nodes, [side for side in (study.on_training, study.on_test) if side]
+    is_live = nodes.is_whole and all(can_mix(nodes, side) for side in judged if side.is_shared.any())
+    if not is_live:
+        book.watch_everything()
+        sheet.say(_FIXED, "sentence bold")
+    controls = _write_controls(sheet, study, nodes) if is_live and not book.target.numeric else None
     test = None
     if tested and study.on_test:
-        test = write_test(book, tested, routes, study.on_test, controls.position if controls else None)
-    if controls:
-        _write_classification(book, sheet, study, routes.nodes, controls, test)
+        if not is_live:
+            test = write_fixed(book, tested, study.on_test)
+        elif controls and study.on_test.is_shared.any():
+            test = write_mixed(book, tested, nodes, study.on_test, controls.position)
+        else:
+            test = write_test(book, tested, routes, study.on_test, controls.position if controls else None)
+    if book.target.numeric:
+        write_regression(book, sheet, study, nodes, test)
     else:
-        write_regression(book, sheet, study, routes.nodes, test)
+        _write_classification(book, sheet, study, nodes, controls, test)
 
 
 def _write_controls(sheet: Sheet, study: Study, nodes: NodeTable) -> Controls:
@@ -51,8 +67,11 @@ def _write_controls(sheet: Sheet, study: Study, nodes: NodeTable) -> Controls:
 
 
 def _write_classification(
-    book: Book, sheet: Sheet, study: Study, nodes: NodeTable, controls: Controls, test: TestColumns | None
+    book: Book, sheet: Sheet, study: Study, nodes: NodeTable, controls: Controls | None, test: TestColumns | None
 ) -> None:
+    """Without `controls`, the counts stay values."""
+    if not controls:
+        sheet.labelled("Positive class").add(nodes.classes[study.positive].value, "centre")
     sides = [Side("Training", study.on_training, left=2)]
     if study.on_test:
         sides.append(Side("Test", study.on_test, left=max(5, len(nodes.classes) + 4)))
@@ -63,10 +82,19 @@ def _write_classification(
         write_each_class(sheet, sides, list(book.target.classes.values()))
     if study.cross_validation:
         write_folds(sheet, study.cross_validation, numeric=False)
+    if not controls:
+        for side in sides:
+            side.auc.set(UNDEFINED if side.judged.auc is None else side.judged.auc).style = "decimal fixed"
+        return
     charts_row = reserve_charts(sheet)
 
     # The tables above read the list of leaves, which stands here, so only now do they get their formulas.
-    scores: list[Scores] = [write_leaf_scores(sheet, nodes, study.on_training, controls)]
+    training, scores = study.on_training, list[Scores]()
+    if training.is_shared.any():
+        columns = write_mixed(book, book.data, nodes, training, controls.position)
+        scores.append(TestScores.on_sheet(columns, training, controls))
+    else:
+        scores.append(write_leaf_scores(sheet, nodes, training, controls))
     if test and study.on_test:
         scores.append(TestScores.on_sheet(test, study.on_test, controls))
     for side, scored in zip(sides, scores):

@@ -66,6 +66,8 @@ class CountifsLayout(Layout):
                 line = self.sheet.line()
                 line.add(entry.name, "unseen")  # lets one rule highlight all of the winner's rows
             self._branch(line, entry, branch, group)
+        if entry.trial.known:
+            entry.known = self._known(entry, entry.trial.known)
         entry.worked = entry.line.add(self._first_score(entry), self._first_style)
         entry.scores[self.formulas.first_score] = entry.worked
 
@@ -83,6 +85,14 @@ class CountifsLayout(Layout):
             tests = self.data.condition(condition, f"{label:$c}" if is_operand else "")
             self.target.count(sources, self.data, [*self.tests, *tests], self._class_heads)
         entry.branches.append(self._finish_group(line, sources, group, entry))
+
+    def _known(self, entry: Entry, group: Group) -> GroupCells:
+        line = self.sheet.line()
+        line.add(entry.name, "unseen")
+        line.add("all known", "italic left")
+        sources, is_known = self.target.add_sources(line, group.tally), self.data.is_known(entry.candidate.name)
+        self.target.count(sources, self.data, [*self.tests, is_known], self._class_heads)
+        return self._finish_group(line, sources, group)
 
     def _label(self, line: Line, entry: Entry, branch: int, condition: Condition) -> Cell:
         assert entry.trial

@@ -103,6 +103,8 @@ class DcountLayout(Layout):
             else:
                 operand = f"{entry.cut:$}" if group.condition.is_bound else ""
                 entry.branches.append(self._counted(group, self.data.condition(group.condition, operand), entry))
+        if entry.trial.known:
+            entry.known = self._counted(entry.trial.known, [self.data.is_known(entry.candidate.name)], entry)
         self.sheet.skip()
         entry.worked.set(self._first_score(entry))
 
@@ -127,13 +129,22 @@ class DcountLayout(Layout):
         for target in targets[self._classes_in_a_row :]:
             ranges += self._criteria(branch_tests, [target]).ranges
         sources = self.target.add_sources(first.bottom, group.tally)
-        counts = [self._database("DCOUNT", self.data.ids, criteria) for criteria in ranges]
-        if self.target.numeric:
+        counts = [self._count(criteria) for criteria in ranges]
+        if self.target.numeric and self.data.weight:
+            # No database function weights a mean.
+            self.target.count(sources, self.data, [*self.tests, *branch_tests])
+            sources[0].set_formula(counts[0])
+        elif self.target.numeric:
             mean, variance = (self._database(name, self.data.target, ranges[0]) for name in ("DAVERAGE", "DVARP"))
             set_moments(sources, counts[0], mean, variance)
         else:
             set_formulas(sources, counts)
         return self._finish_group(first.bottom, sources, group, entry)
+
+    def _count(self, criteria: Area) -> str:
+        if weight := self.data.weight_in(self.tests):
+            return self.data.rounded(self._database("DSUM", weight, criteria), self.tests)
+        return self._database("DCOUNT", self.data.ids, criteria)
 
     def _database(self, function: str, field: Strip, criteria: Area) -> str:
         return f"{function}({self.data.database:$},{literal(str(field.head.value))},{criteria})"

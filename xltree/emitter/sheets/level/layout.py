@@ -9,7 +9,10 @@ from xltree.emitter.criteria import SplitCells
 from xltree.emitter.records import Test
 from xltree.emitter.target import GroupCells
 from xltree.planner.criteria import Score
+from xltree.planner.explain import score_group
 from xltree.planner.explanation import Candidate, Group, Trial
+from xltree.planner.tree import Place
+from xltree.table.model import COUNT_DECIMALS
 from xltree.words import number, shorten
 from xltree.xlsx.cells import Cell, set_formulas
 from xltree.xlsx.formulas import Formula, Value
@@ -29,6 +32,7 @@ class Entry:
 
     # Filled in by the layout:
     branches: list[GroupCells] = field(default_factory=list)
+    known: GroupCells | None = None  # where the last of those is the missing values to share
     labels: list[Cell] = field(default_factory=list)
     cut: Cell | None = None
     name_cell: Cell = field(init=False)
@@ -39,7 +43,12 @@ class Entry:
     scores: dict[Score, Cell] = field(default_factory=dict)
     net_gain: Cell | None = None  # after the MDL cost
     if_large_enough: Cell | None = None
+    screening: list[Cell] = field(default_factory=list)  # whether it may compete, and what it adds to the average
     mark: Cell | None = None  # whether it is the best
+
+    @property
+    def is_forced_cut(self) -> bool:
+        return self.candidate.search is not None and self.candidate.search.is_forced
 
     @property
     def counted(self) -> "Entry":
@@ -54,6 +63,8 @@ class Ranking:
     entries: list[Entry]
     heading: Line
     last_row: int
+    least_side: Cell | None = None  # the fewest records that a threshold may leave on either side
+    average: Cell | None = None  # of the gains
     winner: Cell = field(init=False)
     verdict: Line = field(init=False)
     contenders: dict[Entry, Cell] = field(default_factory=dict)  # the scores that are compared
@@ -100,7 +111,30 @@ class Layout(ABC):
             self.before = self._before(group)
 
     def split_cells(self, entry: Entry, node: GroupCells | None) -> SplitCells:
-        return SplitCells(self.formulas.impurity, entry.branches, node, bool(self.tests), dict(entry.scores))
+        return SplitCells(
+            self.formulas.impurity, entry.branches, entry.known, node, bool(self.tests), dict(entry.scores)
+        )
+
+    def write_shared(self, entry: Entry, children: Sequence[Place]) -> list[tuple[Cell, GroupCells]]:
+        """Each child's share of the missing values, and its counts with them."""
+        assert entry.known
+        *branches, missing = entry.branches
+        heading, classes, shared = self.sheet.line("heading"), list(self.target.classes.values()), []
+        heading.add_all(["Sharing the missing", "Share"], "spill")
+        heads = heading.add_all(classes, "right")
+        heading.add_all(self.formulas.impurity.headings(classes), "right")
+        for child, branch in zip(children, branches):
+            line, known = self.sheet.line(), f"{entry.known.records:$}"
+            line.add(f"Node {child.id}")
+            share = line.add(
+                Formula(f"IF({known}=0,1/{len(branches)},{branch.records}/{known})", child.share), "decimal left"
+            )
+            sources = self.target.add_sources(line, child.node.tally)
+            for cell, with_value, without in zip(sources, branch.sources, missing.sources):
+                cell.set_formula(f"ROUND({with_value}+{share:$c}*{without:$r},{COUNT_DECIMALS})")
+            group = score_group(self.book.problem.criterion, child.node.tally)
+            shared.append((share, self.formulas.impurity.write(line, sources, heads, group, "")))
+        return shared
 
     @abstractmethod
     def open(self, title: str, lead: str) -> None: ...

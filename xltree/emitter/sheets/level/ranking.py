@@ -1,18 +1,21 @@
 """The score columns of a table, and the formulas that pick its winner."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from xltree.emitter.criteria import SplitCells
 from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking
-from xltree.planner.algorithms import AverageGain
-from xltree.planner.criteria import GAIN, Score
+from xltree.emitter.stopping import large_branches
+from xltree.planner.algorithms import SLIVER, AverageGain
+from xltree.planner.criteria import GAIN, TIE, Score
 from xltree.planner.explanation import Screening, Trial
 from xltree.planner.problem import Problem
 from xltree.xlsx.cells import Area, Cell, across
 from xltree.xlsx.formulas import Content, Formula, Value, literal
 
-BEST, NOBODY, CANNOT = "✓", "none", "cannot split"
+BEST, NOBODY, CANNOT, NO_GAIN = "✓", "none", "cannot split", "no gain"
 
 Column = dict[Entry, Cell]
 
@@ -31,7 +34,6 @@ class Ranker:
 
     layout: Layout
     ranking: Ranking
-    least_side: Cell | None = None
     _written: set[Score] = field(default_factory=set)
 
     @property
@@ -40,7 +42,7 @@ class Ranker:
 
     def rank_trials(self) -> None:
         scores = self._add_scores_up_to(self.problem.criterion.picks_trial)
-        has_sizes = self.problem.options.min_leaf > 1 or self.least_side is not None
+        has_sizes = self.problem.limits_branches or self.ranking.least_side is not None
         self._mark_best(self._screened(scores) if has_sizes else _Contenders(scores))
         self._name_winner("Best trial", otherwise=1)
 
@@ -60,11 +62,13 @@ class Ranker:
             self._add_scores_up_to(GAIN)
             self._add_mdl_cost()
         scores = self._add_scores_up_to(self.problem.criterion.picks_attribute)
-        if algorithm.average_gain:
-            contenders = self._with_average_gain(scores, algorithm.average_gain, average_gain)
+        if self.problem.average_gain:
+            contenders = self._with_average_gain(scores, self.problem.average_gain, average_gain)
+        elif algorithm.needs_gain:
+            contenders = self._with_some_gain(scores)
         elif self._has_heats():
             contenders = self._best_of_each_attribute(scores)
-        elif self.problem.options.min_leaf > 1:
+        elif self.problem.limits_branches:
             contenders = self._screened(scores)
         else:
             contenders = _Contenders(scores)
@@ -111,14 +115,33 @@ class Ranker:
             entry.scores[score] = cell
 
     def _can_split(self, entry: Entry) -> str:
-        if self.least_side and entry.cut:
+        least_side, problem = (entry.search or self.ranking).least_side, self.problem
+        if least_side and entry.cut:
             below, above, *_ = entry.branches
-            return f"MIN({below.records},{above.records})>={self.least_side:$}"
-        sizes, least = self._split(entry).records, self.problem.options.min_leaf
-        filled, large = f'COUNTIF({sizes},">0")', f'COUNTIF({sizes},">={least}")'
-        if least == 1:
+            sliver = f"-{literal(SLIVER)}" if problem.is_fractional else ""
+            return f"MIN({below.records},{above.records})>={least_side:$}{sliver}"
+        sizes, least = self._split(entry).records, problem.options.min_leaf
+        filled, large = f'COUNTIF({sizes},">0")', large_branches(problem, sizes)
+        if not problem.limits_branches:
             return f"{filled}>1"
-        return f"{large}>1" if self.problem.algorithm.two_large_branches else f"AND({large}>1,{large}={filled})"
+        return (
+            f"{large}>1" if problem.algorithm.two_large_branches or least == 1 else f"AND({large}>1,{large}={filled})"
+        )
+
+    def _tolerance(self) -> str:
+        tolerance = literal(self.problem.algorithm.tolerance)
+        return f"{tolerance}*{self.layout.before.impurity:$}" if self.problem.criterion.numeric else tolerance
+
+    def _with_some_gain(self, scores: Column) -> _Contenders:
+        def competes_with(entry: Entry) -> Formula:
+            standing, score = _trial(entry).standing, scores[entry]
+            formula = f'IF({self._can_split(entry)},IF({score}>{self._tolerance()},{score},"{NO_GAIN}"),"{CANNOT}")'
+            excuse = NO_GAIN if standing.can_split else CANNOT
+            return Formula(formula, excuse if standing.contender is None else score.stored)
+
+        return _Contenders(
+            self._add_column("Competes with", self.layout.target.style("score"), competes_with), screened=True
+        )
 
     def _screened(self, scores: Column) -> _Contenders:
         def if_large_enough(entry: Entry) -> Formula:
@@ -136,14 +159,26 @@ class Ranker:
         attributes = {entry.candidate.attribute for entry in entries}
         return len(attributes) < len(entries) and criterion.picks_trial is not criterion.picks_attribute
 
-    def _best_of_each_attribute(self, scores: Column) -> _Contenders:
-        def competes_with(entry: Entry) -> Formula:
-            rivals = [cell for rival, cell in heats.items() if rival.candidate.attribute == entry.candidate.attribute]
-            is_best = f"{heats[entry]}>=MAX({across(rivals):$})-{literal(self.problem.algorithm.tolerance)}"
-            formula = f'IF(ISNUMBER({heats[entry]}),IF({is_best},{scores[entry]},""),"")'
-            return Formula(formula, "" if _trial(entry).standing.contender is None else scores[entry].stored)
+    @cached_property
+    def _heats(self) -> Column:
+        """The score by which an attribute's cuts or subsets are compared."""
+        score = self.problem.criterion.picks_trial
+        return self._screened({entry: entry.scores[score] for entry in self.ranking.tried}).cells
 
-        heats = self._screened({entry: entry.scores[self.problem.criterion.picks_trial] for entry in scores}).cells
+    def _rivals_in_heat(self, entry: Entry) -> list[Entry]:
+        return [rival for rival in self.ranking.tried if rival.candidate.attribute == entry.candidate.attribute]
+
+    def _wins_heat(self, entry: Entry) -> str:
+        heat, rivals = self._heats[entry], across([self._heats[rival] for rival in self._rivals_in_heat(entry)])
+        return f"IF(ISNUMBER({heat}),{heat}>=MAX({rivals:$})-{self._tolerance()},FALSE)"
+
+    def _best_of_each_attribute(self, scores: Column) -> _Contenders:
+        wins = {entry: self._wins_heat(entry) for entry in scores}
+
+        def competes_with(entry: Entry) -> Formula:
+            value = "" if _trial(entry).standing.contender is None else scores[entry].stored
+            return Formula(f'IF({wins[entry]},{scores[entry]},"")', value)
+
         return _Contenders(self._add_column("Competes with", "score", competes_with), screened=True)
 
     def _add_mdl_cost(self) -> None:
@@ -163,36 +198,49 @@ class Ranker:
     def _with_average_gain(self, scores: Column, rule: AverageGain, average_gain: float | None) -> _Contenders:
         tolerance = literal(self.problem.algorithm.tolerance)
         gains = {entry: self._split(entry)[GAIN] for entry in self.ranking.tried}
+        tests = {entry: self._wins_heat(entry) if self._has_heats() else self._can_split(entry) for entry in gains}
 
         def is_valid(entry: Entry) -> Formula:
-            test = self._can_split(entry)
+            test = tests[entry]
             if entry.cut and entry.net_gain:
                 test = f"AND({test},{entry.net_gain}>{tolerance})"
             return Formula(f'IF({test},"yes","no")', "yes" if _screening(entry).valid else "no")
 
         def to_average(entry: Entry) -> Content:
             screening = _screening(entry)
-            if not screening.averaged:
+            rivals, test = self._rivals_in_heat(entry), f'{valid[entry]}="yes"'
+            if earlier := [valid[rival] for rival in rivals[: rivals.index(entry)]]:
+                test = f'AND({test},COUNTIF({across(earlier)},"yes")=0)'  # an attribute counts once
+            if not screening.averaged and math.isfinite(rule.many_labels):
                 return "many labels"
-            return Formula(f'IF({valid[entry]}="yes",{gains[entry]},"")', screening.net_gain if screening.valid else "")
+            is_counted = screening.valid and screening.averaged
+            return Formula(f'IF({test},{gains[entry]},"")', screening.net_gain if is_counted else "")
 
         def competes_with(entry: Entry) -> Formula:
             has_average = f'AND({valid[entry]}="yes",ISNUMBER({average:$}))'
-            enough = f"AND({gains[entry]}>={average:$}-{rule.slack},{scores[entry]}>{tolerance})"
+            enough = f"{gains[entry]}>={average:$}-{literal(rule.slack)}"
+            if self.problem.algorithm.needs_gain:
+                enough = f"AND({enough},{scores[entry]}>{tolerance})"
             contender = _trial(entry).standing.contender
             excuse = "low gain" if _screening(entry).valid and average_gain is not None else ""
             formula = f'IF({has_average},IF({enough},{scores[entry]},"low gain"),"")'
             return Formula(formula, excuse if contender is None else contender)
 
         valid = self._add_column("Valid", "centre", is_valid, align="centre")
-        average = self._add_average(self._add_column("To average", "decimal", to_average), rule, average_gain)
+        averaged = self._add_column("To average", "decimal", to_average)
+        average = self.ranking.average = self._add_average(averaged, rule, average_gain)
+        for entry in gains:
+            entry.screening = [valid[entry], averaged[entry]]
         return _Contenders(self._add_column("Competes with", "score", competes_with), screened=True)
 
     def _add_average(self, gains: Column, rule: AverageGain, average_gain: float | None) -> Cell:
         line = self.layout.sheet.labelled("Average gain", "total")
         formula = f'IFERROR(AVERAGE({self._whole(gains)}),"{NOBODY}")' if gains else literal(NOBODY)
         average = line.add(Formula(formula, NOBODY if average_gain is None else average_gain), "decimal left")
-        line.add(f"To compete, a valid attribute needs at least this gain, less {rule.slack}.", "quiet spill")
+        if rule.slack > TIE:
+            line.add(f"To compete, a valid attribute needs at least this gain, less {rule.slack}.", "quiet spill")
+        else:
+            line.add("To compete, a valid attribute needs at least this gain.", "quiet spill")
         return average
 
     def _mark_best(self, contenders: _Contenders) -> None:
@@ -225,11 +273,8 @@ class Ranker:
     def _if_tied(self, contenders: _Contenders, entry: Entry, formula: str, value: Value) -> Formula:
         """`formula`, for an entry that has the best score."""
         score, standing = contenders.cells[entry], _trial(entry).standing
-        tolerance = literal(self.problem.algorithm.tolerance)
-        if self.problem.criterion.numeric:
-            tolerance += f"*{self.layout.before.impurity:$}"
         competes, barred = (f"ISNUMBER({score})", "") if contenders.screened else (self._can_split(entry), CANNOT)
-        is_tied = f"{score}>=MAX({self._whole(contenders.cells):$})-{tolerance}"
+        is_tied = f"{score}>=MAX({self._whole(contenders.cells):$})-{self._tolerance()}"
         if not standing.tied:
             value = "" if standing.can_split else barred
         return Formula(f'IF({competes},IF({is_tied},{formula},""),"{barred}")', value)

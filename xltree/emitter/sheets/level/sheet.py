@@ -12,14 +12,15 @@ from xltree.emitter.sheets.level.outcomes import head_outcomes, write_outcome
 from xltree.emitter.sheets.level.ranking import Ranker
 from xltree.emitter.sheets.level.verdict import Verdict
 from xltree.emitter.statistics import Selection, statistic_formula
-from xltree.emitter.wording import how_searched, search_title
-from xltree.planner.conditions import describe, meeting
+from xltree.emitter.target import GroupCells
+from xltree.emitter.wording import SHARING, how_searched, search_title
+from xltree.planner.conditions import describe
 from xltree.planner.explanation import Candidate, Explanation
 from xltree.planner.tree import Place
 from xltree.table.statistics import safe_decimals
 from xltree.words import shorten
 from xltree.xlsx.cells import REST, Cell
-from xltree.xlsx.formulas import Formula
+from xltree.xlsx.formulas import Formula, literal
 from xltree.xlsx.sheet import Sheet
 
 
@@ -46,7 +47,7 @@ def write_level(book: Book, sheet: Sheet, explanations: Sequence[Explanation]) -
 
 def _all_criteria(book: Book, explanations: Sequence[Explanation]) -> Iterator[list[Test]]:
     for explanation in explanations:
-        node_tests = book.data.tests(explanation.place.path)
+        node_tests = book.weights.tests(explanation.place)
         yield node_tests
         for candidate in explanation.candidates:
             for trial in candidate.trials:
@@ -57,7 +58,7 @@ def _all_criteria(book: Book, explanations: Sequence[Explanation]) -> Iterator[l
 def _write_node(layout: Layout, explanation: Explanation) -> None:
     book, place = layout.book, explanation.place
     title = shorten(f"Node {place.id}: {describe(place.path)}", 1000)
-    home = layout.start(title, book.data.tests(place.path), explanation.before)
+    home = layout.start(title, book.weights.tests(place), explanation.before)
     used, checks = None, []
     if explanation.candidates:
         ranking = _write_tables(layout, explanation)
@@ -65,6 +66,11 @@ def _write_node(layout: Layout, explanation: Explanation) -> None:
     else:
         layout.write_before()
 
+    shares: list[Cell | None] = [None] * len(place.children)
+    groups = used.counted.branches if used else []
+    if used and used.known:
+        layout.sheet.say(SHARING, "quiet sentence")
+        shares, groups = map(list, zip(*layout.write_shared(used.counted, place.children)))
     if used or not place.parent:
         head_outcomes(layout)
     if not place.parent:
@@ -74,9 +80,9 @@ def _write_node(layout: Layout, explanation: Explanation) -> None:
     cells.home.link = home
     cells.home = home
     cells.checks += checks
-    if used:
-        for child, group in zip(place.children, used.counted.branches):
-            write_outcome(layout, child, group)
+    for child, group, share in zip(place.children, groups, shares):
+        write_outcome(layout, child, group)
+        book.nodes[child.node.serial].share = share
 
 
 def _write_tables(layout: Layout, explanation: Explanation) -> Ranking:
@@ -87,14 +93,14 @@ def _write_tables(layout: Layout, explanation: Explanation) -> Ranking:
     least_side = None
     if searched:
         layout.write_before()
-        least_side = _write_least_side(layout, explanation)
+        least_side = _write_least_side(layout, layout.before, explanation.least_side)
     cuts = {candidate: _live_cut(layout.book, explanation.place, candidate) for candidate in candidates}
     searches = {candidate: _write_search(layout, candidate, cuts[candidate], least_side) for candidate in searched}
     if searched:
         layout.sheet.section("The attributes, each with its best split")
     entries = [attribute_entry(candidate, cuts[candidate], searches.get(candidate)) for candidate in candidates]
     ranking = layout.table(entries, "Attribute")
-    Ranker(layout, ranking, least_side).rank_attributes(explanation.average_gain)
+    Ranker(layout, ranking).rank_attributes(explanation.average_gain)
     return ranking
 
 
@@ -111,13 +117,13 @@ def _watch_what_was_read_off(book: Book, candidates: Sequence[Candidate]) -> Non
         book.watch_attributes()
 
 
-def _write_least_side(layout: Layout, explanation: Explanation) -> Cell | None:
-    rule, least = layout.book.problem.algorithm.cuts.least_side, layout.book.problem.options.min_leaf
-    if not rule or explanation.least_side is None:
+def _write_least_side(layout: Layout, group: GroupCells, value: float | None) -> Cell | None:
+    rule, least = layout.book.problem.algorithm.cuts.least_side, layout.book.problem.min_leaf
+    if not rule or value is None:
         return None
-    share = f"{layout.before.records}/({rule.divisor}*{len(layout.target.classes)})"
+    share = f"{group.records}/({rule.divisor}*{len(layout.target.classes)})"
     line = layout.sheet.labelled("Least on a side")
-    cell = line.add(Formula(f"IF({share}<={least},{least},MIN({rule.cap},{share}))", explanation.least_side), "left")
+    cell = line.add(Formula(f"IF({share}<={literal(least)},{literal(least)},MIN({rule.cap},{share}))", value), "left")
     about = f"Each side of a cut needs a tenth of the records per class: at least {least}, at most {rule.cap}."
     line.add(about, "quiet sentence", REST)
     return cell
@@ -126,9 +132,11 @@ def _write_least_side(layout: Layout, explanation: Explanation) -> Cell | None:
 def _live_cut(book: Book, place: Place, candidate: Candidate) -> str:
     table, kind = book.problem.table, book.problem.options.thresholds.statistic
     column = table.attributes[candidate.attribute]
-    if not kind or not column.numeric or not candidate.entry:
+    forced = book.problem.forced_splits.get(place.id)
+    is_given = forced and forced.attribute == candidate.attribute and forced.threshold is not None
+    if not kind or not column.numeric or not candidate.entry or is_given:
         return ""
-    node = Selection(f"node {place.id}", book.data.tests(place.path), meeting(table, place.path))
+    node = Selection(f"node {place.id}", book.weights.tests(place), book.weights.weights(place))
     return statistic_formula(book.data, kind, column, node, safe_decimals(column.data))
 
 
@@ -140,6 +148,8 @@ def _write_search(layout: Layout, candidate: Candidate, live_cut: str, least_sid
         for number, trial in enumerate(candidate.search.shown, 1)
     ]
     ranking = layout.table(entries, "Trial")
-    Ranker(layout, ranking, least_side).rank_trials()
+    known = entries[0].known
+    ranking.least_side = _write_least_side(layout, known, candidate.search.least_side) if known else least_side
+    Ranker(layout, ranking).rank_trials()
     ranking.verdict.add(how_searched(layout.book.problem, candidate.search), "quiet sentence", REST)
     return ranking

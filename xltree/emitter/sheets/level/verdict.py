@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, threshold_format
 from xltree.emitter.sheets.level.ranking import BEST, NOBODY
+from xltree.emitter.stopping import large_branches
 from xltree.emitter.wording import why_it_won
+from xltree.planner.algorithms import SLIVER
 from xltree.planner.criteria import GAIN, TIE
 from xltree.planner.explanation import Explanation
 from xltree.planner.problem import Problem
@@ -34,7 +36,7 @@ class Verdict:
             failures += self._split_stands(used)
         checks = [self.ranking.verdict.check(failures, self._all_is_well())]
         self._say_why()
-        if used and used.cut and self.problem.algorithm.cuts.moves_to_observed:
+        if used and used.cut and self.problem.algorithm.cuts.moves_to_observed and not used.is_forced_cut:
             checks.append(self._observed_threshold(used.cut))
         return checks
 
@@ -49,7 +51,9 @@ class Verdict:
         if not entries:
             return []
         sizes = entries[0].branches[0].records.to(entries[-1].branches[-1].records)
-        falls_short = f"SUM({sizes})<>{len(entries)}*{self.layout.before.records}"
+        total = f"SUM({sizes})" + "".join(f"-{entry.known.records}" for entry in entries[:-1] if entry.known)
+        due = f"{len(entries)}*{self.layout.before.records}"
+        falls_short = f"ABS({total}-{due})>{literal(SLIVER)}" if self.problem.is_fractional else f"{total}<>{due}"
         return [Failure(falls_short, "The branches no longer add up: a value is new or empty.")]
 
     def _winner_stands(self) -> list[Failure]:
@@ -69,8 +73,8 @@ class Verdict:
     def _split_stands(self, used: Entry) -> list[Failure]:
         options, trial, failures = self.problem.options, used.counted, []
         if self.explanation.forced:
-            sizes = across([branch.records for branch in trial.branches])
-            undivided = f'COUNTIF({sizes},">={options.min_leaf}")<2'
+            sizes = self.layout.split_cells(trial, None).records
+            undivided = f"{large_branches(self.problem, sizes)}<2"
             failures.append(Failure(undivided, "The forced split no longer divides this node."))
         if used.search:
             overtaken = f"{used.search.winner}<>{trial.name}"

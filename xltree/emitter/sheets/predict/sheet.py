@@ -1,23 +1,32 @@
 """One new case, chosen by the student: its inputs, its prediction, and its path."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from xltree.emitter.book import Book
 from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.sheets.predict.routes import Routes, write_routes
-from xltree.emitter.sheets.rules.node_table import NodeTable
+from xltree.emitter.sheets.predict.shared_case import write_shared_case
+from xltree.emitter.sheets.rules.node_table import NOT_LISTED, NodeTable
 from xltree.emitter.sheets.summary.preparation import Prepared
 from xltree.emitter.sheets.summary.profile import Profile
+from xltree.planner.evaluation.judging import SCORE_DECIMALS
 from xltree.planner.model import Model
 from xltree.planner.tree import Place
 from xltree.table.model import Column
-from xltree.xlsx.cells import REST, Area, Cell
+from xltree.table.statistics import sheet_round
+from xltree.xlsx.cells import REST, Area, Cell, across, first_largest
 from xltree.xlsx.formulas import Formula, Value, first_that_holds, listed, literal
 from xltree.xlsx.sheet import Line, Other, Sheet
 
 _UNSEEN = "[never seen]"
 _TYPED_AS_MISSING = ("?", "NA", "N/A", MISSING_TEXT)
 _NO_BRANCH = "No branch has this value, so the case stops at this node and takes its prediction."
+_SHARED_OR_STOPPED = (
+    "No one rule applies. A missing value shares the case among this node's branches, and a value with no branch "
+    "stops it here."
+)
 _FIRST_RECORD = np.array([0])
 _NAME_COLUMN, _NUMBER_COLUMN = 3, 4
 
@@ -30,7 +39,8 @@ def write_predict(
     sheet.frozen = (1, 0)
     values = _write_case(book, sheet, model, steps, profile)
     tree = nodes.tree
-    trail = [tree.places[node] for (node,) in tree.trace(tree.table.take(_FIRST_RECORD))]
+    case = replace(tree.table.take(_FIRST_RECORD), weight_name=None)
+    trail = [tree.places[node] for (node,) in tree.trace(case)]
     sheet.block("The prediction")
     result_lines = [sheet.line() for _ in range(3 + (len(book.target.classes) or 1))]
     sheet.block("The path")
@@ -38,7 +48,9 @@ def write_predict(
     path_lines = [sheet.line() for _ in trail]
     routes = write_routes(book, sheet, nodes)
     last_node = _write_path(routes, path_lines, trail, values)
-    _write_result(book, nodes, result_lines, last_node, trail[-1])
+    results = _write_result(book, nodes, result_lines, last_node, trail[-1])
+    if tree.shares_missing:
+        _mix_results(nodes, results, *write_shared_case(book, sheet, nodes, case, values))
     return routes
 
 
@@ -113,30 +125,52 @@ def _write_path(routes: Routes, lines: list[Line], trail: list[Place], values: d
     return numbers[-1]
 
 
-def _write_result(book: Book, nodes: NodeTable, lines: list[Line], number: Cell, place: Place) -> None:
+def _write_result(book: Book, nodes: NodeTable, lines: list[Line], number: Cell, place: Place) -> list[Cell]:
+    """Gives the prediction and the classes' shares."""
     root, row, target = nodes.root, nodes.rows[place], book.target
     prediction_line, node_line, rule_line, *figure_lines = lines
 
-    def add(line: Line, label: str, of_root: Cell, of_row: Cell, style: str) -> None:
+    def add(line: Line, label: str, of_root: Cell, of_row: Cell, style: str) -> Cell:
         line.add(label, "label")
-        line.add(Formula(nodes.look_up(of_root, f"{number:$}"), of_row.stored), style)
+        return line.add(Formula(nodes.look_up(of_root, f"{number:$}"), of_row.stored), style)
 
     style = target.style("winner bold decimal left") if target.numeric else "winner bold left"
-    add(prediction_line, target.name, root.prediction, row.prediction, style)
+    results = [add(prediction_line, target.name, root.prediction, row.prediction, style)]
     add(node_line, "Node", root.name, row.name, "left")
     _write_rule(nodes, rule_line, number, place)
     if target.numeric:
         add(figure_lines[0], "Records there", root.group.records, row.group.records, "left")
     for line, name, of_root, of_row in zip(figure_lines, target.classes.values(), root.shares, row.shares):
-        add(line, f"P({name})", of_root, of_row, "percent left")
+        results.append(add(line, f"P({name})", of_root, of_row, "percent left"))
+    return results
+
+
+def _mix_results(nodes: NodeTable, results: list[Cell], ends_here: Area, amounts: list[float]) -> None:
+    """The class shares of the nodes where the case ends, mixed by how much of it ends there."""
+    prediction, *shares = results
+    ending = {row: amount for row, amount in zip(nodes.rows.values(), amounts) if amount}
+    for position, (cell, of_root) in enumerate(zip(shares, nodes.root.shares)):
+        parts = [(row.shares[position].stored, amount) for row, amount in ending.items()]
+        mixed = sum(share * amount for share, amount in parts if not isinstance(share, str))
+        formula = f"ROUND(SUMPRODUCT({ends_here:$},{nodes.column(of_root):$}),{SCORE_DECIMALS})"
+        cell.set(Formula(formula, sheet_round(mixed, SCORE_DECIMALS)))
+    values = [float(cell.stored) for cell in shares]
+    likeliest = Formula(
+        first_largest(across(nodes.classes), across(shares)), nodes.classes[values.index(max(values))].stored
+    )
+    if not nodes.is_whole:
+        formula = f"IF(SUM({across(shares)})<0.999,{literal(NOT_LISTED)},{likeliest.text})"
+        likeliest = Formula(formula, NOT_LISTED if sum(values) < 0.999 else likeliest.value)
+    prediction.set(likeliest)
 
 
 def _write_rule(nodes: NodeTable, line: Line, number: Cell, place: Place) -> None:
     leaves, rule = nodes.tree.leaves, nodes.look_up(nodes.root.rule, f"{number:$}")
     sentences = nodes.sentences[leaves[0]].to(nodes.sentences[leaves[-1]])
-    formula = f"IF({rule}=0,{literal(_NO_BRANCH)},{sentences.item(rule)})"
+    at_a_split = _SHARED_OR_STOPPED if nodes.tree.shares_missing else _NO_BRANCH
+    formula = f"IF({rule}=0,{literal(at_a_split)},{sentences.item(rule)})"
     line.add("Rule", "label")
-    line.add(Formula(formula, nodes.sentences[place].stored), "sentence", REST)
+    line.add(Formula(formula, at_a_split if place.children else nodes.sentences[place].stored), "sentence", REST)
     # Room for whichever rule it may show.
-    longest = max(len(_NO_BRANCH), *(len(str(cell.value)) for cell in nodes.sentences.values()))
+    longest = max(len(at_a_split), *(len(str(cell.value)) for cell in nodes.sentences.values()))
     line.sheet.heights[line.row] = 15.0 * min(8, 1 + longest // 85)

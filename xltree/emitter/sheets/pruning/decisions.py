@@ -1,5 +1,6 @@
 """Each decision between a leaf and a subtree, from the bottom of the tree up, so that a row reads only rows above."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from xltree.emitter.sheets.pruning.errors import Errors
@@ -18,10 +19,11 @@ _WORDS = {Verdict.KEEP: "keep", Verdict.PRUNE: "make a leaf", Verdict.RAISE: "ra
 _KEEP, _PRUNE, _RAISE = (literal(_WORDS[verdict]) for verdict in (Verdict.KEEP, Verdict.PRUNE, Verdict.RAISE))
 
 
-def write_decisions(sheet: Sheet, errors: Errors, decision: Decision, root: Place) -> None:
+def write_decisions(sheet: Sheet, errors: Errors, decisions: Mapping[Place, Decision]) -> None:
     alternatives = ["As a subtree", "Raised"] if errors.tries_raising else ["As a subtree"]
     sheet.headings(["Node", "Branch"], [*errors.headings, *alternatives, "Decision", "Errors after"])
-    _Table(sheet, errors).write(decision, root)
+    for place, decision in decisions.items():
+        _Table(sheet, errors).write(decision, place)
 
 
 @dataclass(frozen=True)

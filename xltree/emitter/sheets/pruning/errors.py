@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from xltree.emitter.book import Book
-from xltree.emitter.records import Records
-from xltree.planner.conditions import Condition, Path
+from xltree.emitter.records import Records, Test
+from xltree.planner.conditions import Condition
 from xltree.planner.criteria import TIE
 from xltree.planner.model import Model
 from xltree.planner.pruning import pessimistic
 from xltree.planner.tree import Place
-from xltree.table.model import Table
+from xltree.table.model import MISSING, Table
 from xltree.xlsx.cells import Area, Cell, across
 from xltree.xlsx.formulas import Formula, Value, literal
 from xltree.xlsx.sheet import Line, Sheet
@@ -39,7 +39,8 @@ class Errors(ABC):
 
     def with_slack(self, errors: object) -> str:
         """The most errors that still count as no worse than these."""
-        return f"{errors}"
+        is_whole = not self.book.target.numeric and not self.book.problem.is_fractional
+        return f"{errors}" if is_whole else f"{errors}*(1+{literal(TIE)})"
 
     def stopped(self, place: Place) -> list[str]:
         """Formulas for the errors on records that find no branch at this node."""
@@ -92,8 +93,16 @@ class PessimisticErrors(Errors):
         n = line.add(Formula(f"SUM({counts})", tally.records), "count")
         seen = line.add(Formula(f"{n}-MAX({counts})", tally.errors), "count")
         f = line.add(Formula(f"IF({n}=0,0,({seen}+0.5)/{n})", pessimistic.corrected_rate(tally)), "term")
-        limit = f"({f}+{z}^2/(2*{n})+{z}*SQRT({f}*(1-{f})/{n}+{z}^2/(4*{n}^2)))/(1+{z}^2/{n})"
-        rate = f"IF({seen}=0,1-{self.confidence:$}^(1/{n}),{limit})"
+
+        def limit(f: object) -> str:
+            return f"({f}+{z}^2/(2*{n})+{z}*SQRT({f}*(1-{f})/{n}+{z}^2/(4*{n}^2)))/(1+{z}^2/{n})"
+
+        without_errors = f"1-{self.confidence:$}^(1/{n})"
+        rate = f"IF({seen}=0,{without_errors},{limit(f)})"
+        if self.book.problem.is_fractional:
+            # Part of one error costs that part of the way from no errors to one.
+            with_one = f"IF({n}<=1.5,MAX(1,1/{n}),{limit(f'(1.5/{n})')})"
+            rate = f"IF({seen}<1,(1-{seen})*({without_errors})+{seen}*{with_one},IF({f}>=1,1,{limit(f)}))"
         return line.add(Formula(f"IF({n}=0,0,{n}*{rate})", errors), self.style)
 
 
@@ -112,27 +121,30 @@ class ValidationErrors(Errors):
         return self.book.target.style("decimal") if self.book.target.numeric else "count"
 
     def with_slack(self, errors: object) -> str:
-        return f"{errors}*(1+{literal(TIE)})" if self.book.target.numeric else f"{errors}"
+        has_pieces = self.book.problem.shares_missing or not self.records.table.has_whole_weights
+        return f"{errors}*(1+{literal(TIE)})" if has_pieces else super().with_slack(errors)
 
     def write(self, line: Line, place: Place, errors: float) -> Cell:
         prediction = self.book.nodes[place.node.serial].prediction.copy()
         self._predictions[place] = line.add(prediction, self.style if self.book.target.numeric else "right")
-        return line.add(Formula(self._errors_among(place.path, place), errors), self.style)
+        return line.add(Formula(self._errors_among(place, []), errors), self.style)
 
     def stopped(self, place: Place) -> list[str]:
         trained, held_out = place.column, self._prepared[place.column.name]
         strays = [Condition(trained.name, (label,)) for label in held_out.labels if label not in trained.labels]
         if trained.numeric and held_out.missing.any() and not trained.missing.any():
             strays.append(Condition.missing_number(trained.name))
-        return [self._errors_among((*place.path, stray), place) for stray in strays]
+        if self.book.problem.shares_missing:
+            strays = [stray for stray in strays if not stray.only_missing and stray.labels != (MISSING,)]
+        return [self._errors_among(place, self.records.condition(stray)) for stray in strays]
 
     @cached_property
     def _prepared(self) -> Table:
         return self.model.recipe.apply(self.records.table)
 
-    def _errors_among(self, path: Path, predictor: Place) -> str:
-        records, tests, prediction = self.records, self.records.tests(path), f"{self._predictions[predictor]}"
+    def _errors_among(self, place: Place, more: list[Test]) -> str:
+        records, prediction = self.records, f"{self._predictions[place]}"
+        tests = [*self.book.weights_of(records, self._prepared).tests(place), *more]
         if self.book.target.numeric:
             return records.squared_gaps(tests, prediction)
-        everyone = records.count(tests) if tests else f"COUNTA({records.target})"
-        return f"{everyone}-{records.count([*tests, records.is_class(str(predictor.prediction), prediction)])}"
+        return f"{records.count(tests)}-{records.count([*tests, records.is_class(str(place.prediction), prediction)])}"

@@ -9,9 +9,12 @@ from xltree.emitter.styles import COMPUTED, add_derived
 from xltree.emitter.target import GroupCells
 from xltree.emitter.wording import branch_name
 from xltree.planner.evaluation.importance import Importance
-from xltree.planner.tree import Place, Tree
+from xltree.planner.tree import Place, Stop, Tree
 from xltree.xlsx.cells import Area, Cell, across
 from xltree.xlsx.sheet import Line, Sheet
+
+# In place of the prediction at a split whose branches are left out.
+NOT_LISTED = "[not listed]"
 
 
 @dataclass(eq=False)
@@ -35,6 +38,11 @@ class NodeTable:
     classes: list[Cell]  # the headings over the counts
     rows: dict[Place, NodeRow]
     sentences: dict[Place, Cell] = field(default_factory=dict)  # each leaf's rule, higher on the same sheet
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """Of a very large tree, only the upper part is listed."""
+        return not any(leaf.node.stop is Stop.UNLISTED for leaf in self.tree.leaves)
 
     @property
     def root(self) -> NodeRow:
@@ -72,7 +80,7 @@ def write_node_table(book: Book, sheet: Sheet, tree: Tree, importance: Importanc
 def _set_removed(nodes: NodeTable, place: Place, removed: float) -> None:
     row, children = nodes.rows[place], [nodes.rows[child] for child in place.children]
     row.removed.set(removed)
-    if children[0].live:
+    if all(child.live for child in children):
         records = across([child.group.records for child in children])
         impurities = across([child.group.impurity for child in children])
         before, after = f"{row.group.records}*{row.group.impurity}", f"SUMPRODUCT({records},{impurities})"
@@ -93,7 +101,7 @@ class _RowWriter:
 
     def write(self, line: Line, place: Place) -> NodeRow:
         target, asked = self.book.target, self.nodes.tree.asked
-        live = self.book.live_depth > 0 and place.depth <= self.book.live_depth
+        live = self.book.live_depth > 0 and place.depth <= self.book.live_depth and place.node.stop is not Stop.UNLISTED
         number = line.add(len(self.nodes.rows) + 1, "left quiet")
         line.add(branch_name(place))
         name = line.add(place.id)
@@ -134,12 +142,16 @@ class _RowWriter:
 
     def _add_prediction(self, line: Line, place: Place, group: GroupCells, live: bool) -> Cell:
         target = self.book.target
+        if place.node.stop is Stop.UNLISTED:
+            return line.add(NOT_LISTED, "right")
         parents = self.nodes.rows[place.parent].prediction if place.parent else None
         formula = target.prediction_or(group, parents) if live else ""
         style = target.style("decimal") if target.numeric else "right"
         return add_derived(line, formula, target.stored_prediction(place), style)
 
     def _add_shares(self, line: Line, place: Place, group: GroupCells, live: bool) -> list[Cell]:
+        if place.node.stop is Stop.UNLISTED:
+            return line.add_all(["–"] * len(self.nodes.classes), "right")
         evidence, shares = place.evidence.node.tally, []
         for position, count in enumerate(evidence.counts):
             formula = f"{group.sources[position]}/{group.records:$c}" if live else ""

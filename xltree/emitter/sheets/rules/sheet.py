@@ -5,7 +5,7 @@ from xltree.emitter.sheets.rules.node_table import NodeTable, write_node_table
 from xltree.emitter.styles import COMPUTED, add_derived
 from xltree.planner.evaluation.importance import Importance, importance
 from xltree.planner.rules import Rule, leaf_rule, short_rules
-from xltree.planner.tree import Place, Tree
+from xltree.planner.tree import Place, Stop, Tree
 from xltree.words import shorten
 from xltree.xlsx.cells import REST, Cell, across
 from xltree.xlsx.formulas import Formula
@@ -13,6 +13,11 @@ from xltree.xlsx.limits import MAX_TEXT
 from xltree.xlsx.sheet import Chart, Line, Plot, Series, Sheet
 
 NO_RECORDS = "no records"
+_CUT_SHORT = (
+    "Only the first {listed:,} of the tree's {nodes:,} nodes are listed, and there is no short form or importance. "
+    "`xltree tree` prints them all."
+)
+_GOES_ON = "The tree goes on under node {node}, where this workbook has no room for it. Use `xltree predict`."
 
 # A longer list is no short form.
 _MOST_SHORT_RULES = 500
@@ -21,14 +26,19 @@ _MOST_RULED = 2_000
 _SENTENCE_WIDTH, _MOST_BARS = 62, 15
 
 
-def write_rules(book: Book, sheet: Sheet, tree: Tree) -> NodeTable:
-    """The node table comes last on the sheet, so the rows above it are filled in once it stands."""
+def write_rules(book: Book, sheet: Sheet, whole: Tree, tree: Tree) -> NodeTable:
+    """`tree` is as much of the `whole` one as is listed.
+
+    The node table comes last on the sheet, so the rows above it are filled in once it stands.
+    """
     sheet.open(f"Rules for {book.target.name}")
+    if tree is not whole:
+        sheet.say(_CUT_SHORT.format(listed=len(tree.places), nodes=len(whole.places)), "sentence bold")
     sheet.widths[2], sheet.frozen = _SENTENCE_WIDTH, (1, 0)
     weights = importance(tree, book.problem.criterion)
     leaf_lines = _reserve_leaf_rules(book, sheet, tree)
     removed = {}
-    if tree.root.children:
+    if tree.root.children and tree is whole:
         if not book.target.numeric:
             _write_short_form(book, sheet, tree)
         removed = _write_importance(book, sheet, weights)
@@ -59,8 +69,11 @@ def _reserve_leaf_rules(book: Book, sheet: Sheet, tree: Tree) -> list[Line]:
 def _write_leaf_rule(book: Book, nodes: NodeTable, leaf: Place, line: Line) -> None:
     row = nodes.rows[leaf]
     line.add(row.rule.value, "left")
-    nodes.sentences[leaf] = line.add(_text(book, leaf_rule(leaf)))
+    is_unlisted = leaf.node.stop is Stop.UNLISTED
+    nodes.sentences[leaf] = line.add(_GOES_ON.format(node=leaf.id) if is_unlisted else _text(book, leaf_rule(leaf)))
     name = line.add(leaf.id)
+    if is_unlisted:
+        return
     for (formula, value), style in _figures(book, nodes, leaf):
         add_derived(line, formula if row.live else "", value, style)
     if row.live:
@@ -87,6 +100,7 @@ def _figures(book: Book, nodes: NodeTable, leaf: Place) -> list[tuple[Formula, s
 def _write_short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
     rules = short_rules(tree)
     if len(rules) > _MOST_SHORT_RULES:
+        sheet.block("The short form", f"It is left out, since it would have {len(rules):,} rules.")
         return
     sheet.block(
         "The short form",
@@ -113,7 +127,8 @@ def _write_importance(book: Book, sheet: Sheet, weights: Importance) -> dict[str
         lines[name].add(Formula(f"IF({total}<1E-300,0,{removed[name]}/{total})", share), "percent")
         for name, share in weights.shares.items()
     ]
+    title = "Attribute importance" if len(names) <= _MOST_BARS else f"The {_MOST_BARS} most important attributes"
     bars = Series("Share", across(names[:_MOST_BARS]), across(shares[:_MOST_BARS]))
     corner = Cell(sheet, last_heading.row, last_heading.column + 2)
-    sheet.chart(Chart("Attribute importance", corner, "", "Share of the impurity removed", [bars], Plot.BARS))
+    sheet.chart(Chart(title, corner, "", "Share of the impurity removed", [bars], Plot.BARS))
     return removed

@@ -33,7 +33,7 @@ def write_chi_square(book: Book, sheet: Sheet, test: ConditionTest, label: str, 
     expected, parts = [], []
     for line, observed, expected_values, part_values in zip((meeting, others), rows, test.expected, test.parts):
         for column_total, value in zip(totals, expected_values.tolist()):
-            formula = f"{observed[-1]:$c}*{column_total:$r}/MAX(1,{totals[-1]:$})"
+            formula = f"IF({totals[-1]:$}=0,0,{observed[-1]:$c}*{column_total:$r}/{totals[-1]:$})"
             expected.append(line.add(Formula(formula, value), "decimal"))
         for seen, due, value in zip(observed, expected[-2:], part_values.tolist()):
             parts.append(line.add(Formula(f"IF({due}=0,0,({seen}-{due})^2/{due})", value), "term"))
@@ -41,7 +41,7 @@ def write_chi_square(book: Book, sheet: Sheet, test: ConditionTest, label: str, 
     return _write_verdict(sheet.labelled("χ² and verdict"), test, across(parts), across(expected), critical)
 
 
-def _add_observed(line: Line, counts: list[int]) -> list[Cell]:
+def _add_observed(line: Line, counts: list[float]) -> list[Cell]:
     """The records of the rule's class, of the other classes, and of all."""
     cells = line.add_all(counts, "count")
     return [*cells, line.add(Formula(f"SUM({across(cells)})", sum(counts)), "count")]

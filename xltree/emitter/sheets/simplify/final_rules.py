@@ -1,7 +1,7 @@
 """The rules that remain, in the order in which they are tried."""
 
 from xltree.emitter.book import Book
-from xltree.emitter.records import row_meets
+from xltree.emitter.records import Test, row_meets
 from xltree.emitter.sheets.rules.node_table import NodeTable
 from xltree.planner.rules import Rule
 from xltree.planner.simplify import FinalRule, Simplified, first_match
@@ -36,9 +36,10 @@ def write_final_rules(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, 
     rightly.append(_write_rule(book, sheet.line("rule"), simplified.default, len(simplified.rules), simplified, fired))
 
     records = nodes.root.group.records
-    before = Formula(f"({_right_in_leaves(nodes)})/{records}", study.on_training.accuracy)
+    in_leaves = sum(max(leaf.node.tally.counts) for leaf in nodes.tree.leaves)
+    before = Formula(f"({_right_in_leaves(nodes)})/{records}", in_leaves / book.problem.table.records)
     sheet.labelled("Training accuracy before", "total").add(before, "percent bold")
-    after = Formula(f"SUM({across(rightly)})/{records}", float(simplified.right.mean()))
+    after = Formula(f"SUM({across(rightly)})/{records}", simplified.accuracy)
     sheet.labelled("Training accuracy after").add(after, "percent bold")
 
 
@@ -56,10 +57,10 @@ def _write_rule(book: Book, line: Line, rule: Rule, position: int, simplified: S
     """Gives the cell that counts the records that it decides rightly."""
     line.add(shorten(rule.sentence(book.target.name), 3000), "bold")
     order, decided = line.add(position + 1, "count"), simplified.fired == position
-    line.at(_DECIDES_COLUMN).add(Formula(f"COUNTIF({fired},{order})", int(decided.sum())), "count")
-    has_class = book.data.is_class(str(rule.prediction))
-    formula = f"COUNTIFS({fired},{order},{has_class.strip},{has_class.criterion})"
-    return line.add(Formula(formula, int(simplified.right[decided].sum())), "count")
+    data, is_first = book.data, Test(fired, "=", position + 1, f"{order}")
+    line.at(_DECIDES_COLUMN).add(Formula(data.count([is_first]), data.table.count(decided)), "count")
+    formula = data.count([is_first, data.is_class(str(rule.prediction))])
+    return line.add(Formula(formula, data.table.count(decided & simplified.right)), "count")
 
 
 def _add_reliability(book: Book, line: Line, final: FinalRule) -> None:
@@ -67,7 +68,7 @@ def _add_reliability(book: Book, line: Line, final: FinalRule) -> None:
     by_class = {label: data.count([*tests, data.is_class(label)]) for label in book.target.classes}
     covers = line.add(Formula(added(by_class.values()), final.covers), "count")
     right = line.add(Formula(by_class[str(final.rule.prediction)], final.right), "count")
-    line.add(Formula(f"{right}/MAX(1,{covers})", final.confidence), "percent")
+    line.add(Formula(f"IF({covers}=0,0,{right}/{covers})", final.confidence), "percent")
 
 
 def _right_in_leaves(nodes: NodeTable) -> str:

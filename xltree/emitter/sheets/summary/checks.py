@@ -8,6 +8,7 @@ import numpy as np
 from xltree.emitter.book import Book
 from xltree.emitter.records import FAR, SPARE_ROWS, Records, Test
 from xltree.emitter.sheets.summary.profile import Profile
+from xltree.planner.algorithms import SLIVER
 from xltree.table.model import Column
 from xltree.xlsx.cells import Area, Cell, across
 from xltree.xlsx.formulas import Failure, Formula, Value, added, literal
@@ -31,21 +32,37 @@ def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> N
     data = book.data
     target, last = data.raw[data.table.target_name], data.ids.area.bottom
     sheet.block("Checks on Data")
-    records = sheet.labelled("Records").add(Formula(f"COUNTA({target})", len(data.table)), "count left")
+    rows = Formula(f"COUNTA({target})", len(data.table))
+    records = sheet.labelled("Rows" if data.weight else "Records").add(rows, "count left")
 
-    below = Area(data.sheet, last + 1, target.head.column, last + _ROWS_BELOW, target.head.column)
-    stray = Failure(
-        f"COUNTA({below:$})>0", f"A record lies below row {last} of Data, where no formula looks. Build again."
-    )
+    # From the heading down, so that a row inserted at either end of the records falls within it.
+    around = Area(data.sheet, target.head.row, target.head.column, last + _ROWS_BELOW, target.head.column)
+    first_rows, top = across(profile.first_rows), target.area.top
+    edits = [
+        Failure(
+            f"OR(MIN({first_rows})<>{top},MAX({first_rows})<>{top})",
+            "Cells were inserted or moved above the first record on Data, where no formula looks. Undo that, and add "
+            "records in the spare rows.",
+        ),
+        Failure(
+            f"COUNTA({around:$})-1>{records}",
+            "A record lies below the spare rows of Data, where no formula looks. Move it up, or build again.",
+        ),
+        Failure(
+            f"COUNTA({data.sheet.prefix}$1:$1)<>{len(data.sheet.strips)}",
+            "Data has gained or lost a column's heading. The tree knows only the columns that it was built with.",
+        ),
+    ]
     sheet.labelled("Room").check(
-        [stray], f"✓ No record lies below the {SPARE_ROWS} spare rows, which end at row {last}."
+        edits, f"✓ Data's columns are in place, and no record lies beyond its {SPARE_ROWS} spare rows."
     )
 
     short_columns = added(f"({total}<>{records:$})" for total in profile.totals)
     unknown = Failure(f"{short_columns}>0", "A cell on Data is empty, or holds a value that the tree has never seen.")
     sheet.labelled("Values").check([unknown], "✓ Every record is complete, with values that the tree knows.")
 
-    uncounted = Failure(f"{counted}<>{records}", "The tree does not count every record. Build again.")
+    differs = f"ABS({counted}-{data.total})>{literal(SLIVER)}" if data.weight else f"{counted}<>{records}"
+    uncounted = Failure(differs, "The tree does not count every record. Build again.")
     sheet.labelled("Count").check([uncounted], "✓ The tree counts every record.")
 
     if book.watched:

@@ -8,12 +8,12 @@ import numpy as np
 
 from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.records import Records
-from xltree.emitter.statistics import Selection, statistic_formula
-from xltree.planner.conditions import Condition, Path, describe, meeting
+from xltree.emitter.statistics import Selection, statistic_formula, weighted_quantiles
+from xltree.planner.conditions import ALL_RECORDS, Condition, Path, describe, meeting
 from xltree.table.model import MISSING, Column, Table
 from xltree.table.prepare import Bins, Cutting, Fill, Recipe, Step, Valid
 from xltree.words import capitalised
-from xltree.xlsx.cells import Cell, Strip, across, first_largest
+from xltree.xlsx.cells import Cell, across, first_largest
 from xltree.xlsx.formulas import Formula, added, listed, literal
 from xltree.xlsx.sheet import Line, Sheet
 
@@ -47,7 +47,7 @@ def write_preparation(summary: Sheet, data: Records, recipe: Recipe) -> list[Pre
         elif isinstance(step, Fill):
             formula = _fill(summary, data, step, before)
         else:
-            formula = _bins(summary, data, step)
+            formula = _bins(summary, data, step, before)
         steps.append(Prepared(step, formula))
         add_step(data, steps[-1], before, after)
     return steps
@@ -96,7 +96,7 @@ def _fill(summary: Sheet, data: Records, step: Fill, table: Table) -> StepFormul
     summary.say(about, "sentence bold")
 
     def write_filling(path: Path, value: float | str) -> Cell:
-        among = Selection(describe(path), data.tests(path), meeting(table, path))
+        among = Selection(describe(path), data.tests(path), meeting(table, path) * table.amounts)
         line = summary.line()
         line.add(capitalised(among.name), "indent")
         if isinstance(value, str):
@@ -121,7 +121,7 @@ def _commonest_label(line: Line, data: Records, column: Column, among: Selection
     """With each label's count in the rows below."""
     legend = data.legends[column.name]
     cell = line.add(legend[commonest], "right")
-    uses = np.bincount(column.data[among.inside], minlength=len(column.labels)).tolist()
+    uses = np.bincount(column.data, among.weights, len(column.labels)).tolist()
     names, counts = [], []
     for label, records in zip(column.labels, uses):
         if label != MISSING:
@@ -132,7 +132,7 @@ def _commonest_label(line: Line, data: Records, column: Column, among: Selection
     return cell.set_formula(first_largest(across(names), across(counts)))
 
 
-def _bins(summary: Sheet, data: Records, step: Bins) -> StepFormula:
+def _bins(summary: Sheet, data: Records, step: Bins, table: Table) -> StepFormula:
     name, is_given = step.column, step.kind is Cutting.POINTS
     summary.say(_HOW_CUT[step.kind].format(column=name), "sentence bold")
     summary.headings(["Bin"], ["Up to"] if is_given else ["Up to", "Share"])
@@ -141,9 +141,9 @@ def _bins(summary: Sheet, data: Records, step: Bins) -> StepFormula:
     cuts = [line.add(cut, "input" if is_given else "") for line, cut in zip(lines, step.cuts)]
     lines[-1].add("no limit", "quiet right")
     if not is_given:
+        cut_at = _cuts(data, step, table)
         for line, cut, share in zip(lines, cuts, step.shares):
-            exact = _cut_at(step.kind, data.prepared[name], line.add(share, "input percent"))
-            cut.set_formula(f"ROUND({exact},{step.decimals})")
+            cut.set_formula(f"ROUND({cut_at(line.add(share, 'input percent'))},{step.decimals})")
 
     def formula(record: Mapping[str, str]) -> str:
         value = record[name]
@@ -152,7 +152,11 @@ def _bins(summary: Sheet, data: Records, step: Bins) -> StepFormula:
     return formula
 
 
-def _cut_at(kind: Cutting, numbers: Strip, share: Cell) -> str:
-    if kind is Cutting.WIDTHS:
-        return f"MIN({numbers})+(MAX({numbers})-MIN({numbers}))*{share}"
-    return f"PERCENTILE({numbers},{share})"
+def _cuts(data: Records, step: Bins, table: Table) -> Callable[[Cell], str]:
+    """Gives the formula for the cut at a share."""
+    numbers = data.prepared[step.column]
+    if step.kind is Cutting.WIDTHS:
+        return lambda share: f"MIN({numbers})+(MAX({numbers})-MIN({numbers}))*{share}"
+    if data.weight:
+        return weighted_quantiles(data, table[step.column], Selection(ALL_RECORDS, [], table.amounts))
+    return lambda share: f"PERCENTILE({numbers},{share})"

@@ -9,26 +9,34 @@ from xltree.emitter.records import Records
 from xltree.table.model import MISSING, Column
 from xltree.words import shorten
 from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Formula, literal
+from xltree.xlsx.formulas import Formula, literal, not_a_warning
 from xltree.xlsx.sheet import Line, Other, Sheet
+
+_FIRST_ROW_COLUMN = 8
 
 
 @dataclass
 class Profile:
     choices: dict[str, Area] = field(default_factory=dict)  # each column's labels as they stand on Data
     totals: list[str] = field(default_factory=list)  # for each column: how many records its known values cover
+    first_rows: list[Cell] = field(default_factory=list)  # for each column: where the cells that formulas read begin
 
 
 def write_profile(data: Records, sheet: Sheet) -> Profile:
     table, profile = data.table, Profile()
     roles = dict.fromkeys(table.attribute_names, "attribute") | {table.target_name: "target"}
+    if table.weight_name:
+        roles[table.weight_name] = "weight"
     sheet.block("The columns")
-    sheet.headings(["Column", "Role", "Type"], ["Count", "Missing", "Minimum", "Maximum"])
+    sheet.headings(["Column", "Role", "Type"], ["Count", "Missing", "Minimum", "Maximum", "From row"])
     for column in table.columns:
         line = sheet.line("rule")
         line.add_all([column.name, roles.get(column.name, "not used"), "numbers" if column.numeric else "labels"])
         if column.name in roles:
             _add_figures(line, data, column, profile)
+            strip = data.raw[column.name]
+            first_row = Formula(f"ROW(INDEX({strip},1))", strip.area.top)
+            profile.first_rows.append(line.at(_FIRST_ROW_COLUMN).add(first_row, "count quiet"))
         elif column.name in data.raw:
             line.add(Formula(f"COUNTA({data.raw[column.name]})", _filled_cells(column)), "count")
     if labelled := [column for column in (*table.attributes, table.target) if not column.numeric]:
@@ -66,7 +74,7 @@ def _head_values(data: Records, sheet: Sheet, columns: list[Column]) -> None:
             "so Data holds each label in the form shown here.",
             "lead",
         )
-    sheet.headings(["Column", "Value", "On Data"], ["Records"])
+    sheet.headings(["Column", "Value", "On Data"], ["Rows" if data.weight else "Records"])
 
 
 def _write_values(data: Records, sheet: Sheet, column: Column, profile: Profile) -> None:
@@ -80,7 +88,7 @@ def _write_values(data: Records, sheet: Sheet, column: Column, profile: Profile)
         if label == MISSING:
             line.add("missing", "italic")
         else:
-            line.add(shorten(label, 1000))
+            line.add(not_a_warning(shorten(label, 1000)))
         stored.append(line.add(data.legends[column.name][label], "left"))
         counts.append(line.add(Formula(f"COUNTIF({strip},{stored[-1]})", records), "count"))
     profile.choices[column.name] = across(stored)

@@ -56,7 +56,7 @@ def write_top(sheet: Sheet, study: Study, others: Sequence[Sheet], notices: Sequ
 
 def _method(study: Study) -> list[tuple[str, str]]:
     problem, tree = study.model.problem, study.model.tree
-    count, source = plural(len(problem.table), "training record"), _source_name(study.lesson.data)
+    count, source = plural(problem.table.records, "training record"), _source_name(study.lesson.data)
     target, attributes = problem.table.target_name, listing(problem.table.attribute_names)
     leaves, questions = plural(len(tree.leaves), "leaf", "leaves"), plural(tree.depth, "question")
     return [
