@@ -117,6 +117,17 @@ def first_largest(names: Area, values: Area) -> str:
     return f"{names:$}" if names.single else names.item(values.find(f"MAX({values})", anchor=""))
 
 
+class FilledDown(NamedTuple):
+    """A formula that stands for a run of cells in one column, as if copied down from the first. It stores no values.
+
+    The file holds it once, so a program opens many such cells far sooner than as many formulas.
+    """
+
+    area: Area
+    formula: str
+    style: str
+
+
 @dataclass(eq=False)
 class Strip:
     """A long column of cells, held as its distinct values and a code for each row. None leaves a cell empty."""

@@ -79,7 +79,8 @@ def _sheet_fault(sheet: Sheet) -> str | None:
     lists = [dropdown.source for dropdown in sheet.dropdowns if dropdown.source.startswith('"')]
     if any(_length(choices) > MAX_LITERAL + 2 for choices in lists):
         return f"a dropdown list of more than {MAX_LITERAL} characters"
-    return next(filter(None, map(_strip_fault, sheet.strips)), None)
+    faults = [*map(_strip_fault, sheet.strips), *(_formula_fault(run.formula) for run in sheet.filled_down)]
+    return next(filter(None, faults), None)
 
 
 def _strip_fault(strip: Strip) -> str | None:

@@ -54,12 +54,26 @@ def _strip_cells(strip: Strip, style: int) -> Callable[[int, int], list[str]]:
     return cells
 
 
+def _single_cells(sheet: Sheet, style_id: Callable[[str], int]) -> dict[int, str]:
+    """Each row's XML. A formula that is filled down takes the place of any cell in its way."""
+    rows: defaultdict[int, dict[int, str]] = defaultdict(dict)
+    for (row, column), cell in sorted(sheet.cells.items(), key=itemgetter(0)):
+        rows[row][column] = _after_address(cell.value, cell.formula, style_id(cell.style))
+    for number, (area, formula, style) in enumerate(sheet.filled_down):
+        start = f'" s="{style_id(style)}"><f t="shared" si="{number}"'
+        rows[area.top][area.left] = f'{start} ref="{area.address()}">{_escape(formula)}</f></c>'
+        copy = f"{start}/></c>"
+        for row in range(area.top + 1, area.bottom + 1):
+            rows[row][area.left] = copy
+    return {
+        row: "".join(f'<c r="{column_letters(column)}{row}{cells[column]}' for column in sorted(cells))
+        for row, cells in rows.items()
+    }
+
+
 def rows_xml(sheet: Sheet, heights: Mapping[int, float], style_id: Callable[[str], int]) -> Iterator[str]:
     """A row holds either strips or single cells."""
-    singles: defaultdict[int, str] = defaultdict(str)
-    for (row, column), cell in sorted(sheet.cells.items(), key=itemgetter(0)):
-        rest = _after_address(cell.value, cell.formula, style_id(cell.style))
-        singles[row] += f'<c r="{column_letters(column)}{row}{rest}'
+    singles = _single_cells(sheet, style_id)
     strips = [_strip_cells(strip, style_id(strip.style)) for strip in sheet.strips]
     bottom = max([sheet.bottom, *heights])
     for top in range(1, bottom + 1, _CHUNK):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from xltree.xlsx.cells import REST, Area, Cell, Strip
+from xltree.xlsx.cells import REST, Area, Cell, FilledDown, Strip
 from xltree.xlsx.formulas import Content, Failure, Formula, Value, constant, guarded
 
 CHART_ROWS, CHART_WIDTH = 18, 62
@@ -67,6 +67,7 @@ class Sheet:
     about: str = ""
     cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
     strips: list[Strip] = field(default_factory=list)
+    filled_down: list[FilledDown] = field(default_factory=list)
     row_styles: dict[int, str] = field(default_factory=dict)
     highlights: list[Highlight] = field(default_factory=list)
     dropdowns: list[Dropdown] = field(default_factory=list)
@@ -101,6 +102,9 @@ class Sheet:
     def cell(self, row: int, column: int, style: str = "") -> Cell:
         """The cell that is there, or else a new one in this style."""
         return self.cells.get((row, column)) or self.put(row, column, None, style)
+
+    def fill_down(self, area: Area, formula: str, style: str = "") -> None:
+        self.filled_down.append(FilledDown(area, self.resolve(formula), style))
 
     def line(self, style: str = "") -> "Line":
         """Start the next free row. `style` runs across the whole sheet."""
@@ -165,7 +169,8 @@ class Sheet:
 
     @property
     def bottom(self) -> int:
-        return max([row for row, _ in self.cells] + [strip.area.bottom for strip in self.strips])
+        areas = [strip.area for strip in self.strips] + [run.area for run in self.filled_down]
+        return max([row for row, _ in self.cells] + [area.bottom for area in areas])
 
     @property
     def last_column(self) -> int:
