@@ -78,7 +78,7 @@ def test_a_wrong_stored_value_in_a_live_workbook_is_found(live):
 
 def test_a_wrong_formula_in_a_live_workbooks_machinery_is_found(live):
     """The machinery stores nothing, so the fault shows on the sheets that it feeds."""
-    plant(live, "Machinery - counts", "COUNTIFS(", "0*COUNTIFS(", times=1000)
+    plant(live, "Machinery - nodes", "COUNTIFS(", "0*COUNTIFS(", times=1000)
     assert any(mismatch.startswith("Tree!") for mismatch in found(live))
 
 

@@ -1,25 +1,44 @@
 """The criteria that a live workbook offers, and formulas that follow whichever is chosen."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from xltree.emitter.criteria import FORMULAS, CriterionFormulas
-from xltree.emitter.impurities import ByTerms
+from xltree.emitter.impurities import ByErrors, ByTerms
 from xltree.planner.criteria import CLEANNESS, GAIN, RATIO, Criterion
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds, listed, literal
 
 
 def offered_criteria() -> list[CriterionFormulas]:
-    """The machinery takes any impurity of classes. It ranks by the gain or the gain ratio, and knows one tie-break."""
+    """The machinery picks thresholds by the gain, and attributes by it or its ratio. Only errors have a tie-break."""
     return [
         formulas
         for criterion, formulas in FORMULAS.items()
         if isinstance(formulas.impurity, ByTerms)
+        and criterion.picks_trial is GAIN
         and criterion.picks_attribute in (GAIN, RATIO)
-        and criterion.tie_break in (None, CLEANNESS)
+        and criterion.tie_break is (CLEANNESS if counts_errors(criterion) else None)
+        and (counts_errors(criterion) or _follows_from_counts(criterion))
     ]
+
+
+def counts_errors(criterion: Criterion) -> bool:
+    return isinstance(FORMULAS[criterion].impurity, ByErrors)
+
+
+def _follows_from_counts(criterion: Criterion) -> bool:
+    """Whether a term of each count, rather than of its share, gives the impurity as machinery/packing.py has it."""
+    counts, term = np.array([2.0, 3.0, 7.0]), criterion.impurity.term
+    assert term
+    records = counts.sum()
+    terms, whole = term(counts).sum(), term(records)
+    mass = records * (1 - terms / whole) if impurity_of(criterion).from_one else terms - whole
+    return math.isclose(mass, criterion.impurity.mass(counts))
 
 
 def impurity_of(criterion: Criterion) -> ByTerms:

@@ -1,110 +1,102 @@
 """The table that a live workbook starts with, and the planner's tree for it, whose values the sheets store."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from xltree.choices import Statistic
-from xltree.emitter.criteria import FORMULAS
 from xltree.errors import InputError
-from xltree.live_workbook.capacity import Capacity
-from xltree.live_workbook.criteria import offered_criteria
+from xltree.live_workbook.capacity import BRANCHES_A_SPLIT, Capacity
+from xltree.live_workbook.choices import BETWEEN_LABELS, FirstRow, Role
+from xltree.live_workbook.refusals import check_labels, check_options, check_same_tree
 from xltree.options import Options, flag
 from xltree.planner.grow import grow
 from xltree.planner.problem import Problem
-from xltree.planner.tree import Tree
+from xltree.planner.tree import Place, Stop, Tree
 from xltree.study import Study
+from xltree.table.identifiers import is_identifier
 from xltree.table.model import Column, Table
 from xltree.table.numbers import is_number
-from xltree.table.prepare import Bins, Cutting
-from xltree.table.spelling import find_names, fold
-from xltree.table.statistics import magnitude, safe_decimals, sheet_round, statistic
-from xltree.words import listing, number
+from xltree.table.spelling import MISSING_MARKS, fold, match_name
+from xltree.words import listing
 
-SHOWN_DECIMALS = 4
-
-_WITHOUT_EFFECT = ("min_leaf", "min_purity", "min_gain", "prune", "folds", "simplify")
+# They leave the tree as it is.
+_WITHOUT_A_SHEET = ("folds", "simplify")
 
 
-class Role(StrEnum):
-    """What Settings can say of a column."""
+class Treatment(NamedTuple):
+    """What Settings must say of a column, for the formulas to take it as the planner has."""
 
-    AUTOMATIC = "automatic"
-    IGNORE = "ignore"
-    USE = "use"
-    LABELS = "use as labels"
+    role: Role | None = None
+    order: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    table: Table  # as it stands on Data
-    roles: list[Role]
-    statistic: Statistic
-    cuts: dict[str, float]
-    problem: Problem  # with the numbers cut
+    problem: Problem
     tree: Tree
+    test: Table | None
+    first_row: FirstRow
+    exceptions: dict[str, Treatment]
+
+    @property
+    def table(self) -> Table:
+        """As it stands on Data."""
+        return self.problem.table
 
 
 def make_start(study: Study, notices: list[str]) -> Start:
     given, table = study.options, study.model.problem.table
-    _check(study.model.problem)
-    # Formulas know no declared order: they take labels as they first appear.
-    table = table.with_columns(replace(column, declared=0) for column in table.columns).compact()
-    options = Options(
-        criterion=given.criterion, max_depth=given.max_depth, min_split=given.min_split, split=given.split
-    )
-    left_out = [flag(name) for name in _WITHOUT_EFFECT if getattr(given, name) != getattr(options, name)]
-    if given.algorithm.by_hand:
-        left_out.append(f"{given.algorithm}'s own rules")
-    if left_out:
-        notices.append(f"A live workbook does without {listing(left_out)}.")
-
-    kind = given.thresholds.statistic or Statistic.MEAN
-    numbers = [column for column in table.attributes if column.numeric]
-    cuts = {
-        column.name: statistic(kind, column.data[~column.missing], safe_decimals(column.data)) for column in numbers
-    }
-    if cuts:
-        notices.append(f"A live workbook cuts each number once, at its column's {kind}.")
-    halves = [Bins(name, Cutting.POINTS, (), 0, (cut,), _sides(cut)).apply(table) for name, cut in cuts.items()]
-    problem = Problem(table.with_columns(halves), options)
-    return Start(table, _roles(table, given), kind, cuts, problem, grow(problem))
-
-
-def _check(problem: Problem) -> None:
-    table = problem.table
-    if table.target.numeric or problem.algorithm.two_way:
-        raise InputError(
-            "A live workbook gives each value a branch and predicts a class. Leave out cart, or use `xltree build`."
-        )
-    if FORMULAS[problem.criterion] not in offered_criteria():
-        raise InputError(f"A live workbook cannot score by {problem.criterion}. Choose another, or use `xltree build`.")
-    if problem.options.thresholds.statistic is Statistic.MODE:
-        raise InputError("A live workbook cuts numbers at their mean or their median. Choose one with --thresholds.")
+    check_options(study.model.problem)
     for column in (*table.attributes, table.target):
-        if len({fold(label) for label in column.labels}) < len(column.labels):
-            raise InputError(f"Formulas cannot tell {column.name}'s labels apart by their capitals. Rename them.")
+        check_labels(column)
+    options = Options(
+        criterion=given.criterion,
+        thresholds=given.thresholds,
+        max_depth=given.max_depth,
+        min_split=given.min_split,
+        split=given.split,
+    )
+    problem = Problem(table, options)
+    tree = grow(problem)
+    check_same_tree(tree, study.model.tree)
+    if left_out := listing(flag(name) for name in _WITHOUT_A_SHEET if getattr(given, name)):
+        notices.append(f"A live workbook does without {left_out}.")
+    if study.model.recipe.steps:
+        notices.append("Data holds the records as prepared. What is pasted later is not checked, filled or binned.")
+    treatments = {column.name: _treatment(table, column) for column in table.columns}
+    return Start(
+        problem=problem,
+        tree=tree,
+        test=study.on_test.table if study.on_test else None,
+        first_row=FirstRow.SURELY_HEADER if any(map(_name_could_be_a_value, table.columns)) else FirstRow.HEADER,
+        exceptions={name: treatment for name, treatment in treatments.items() if any(treatment)},
+    )
 
 
-def _sides(cut: float) -> tuple[str, str]:
-    shown = number(sheet_round(cut, SHOWN_DECIMALS - min(0, magnitude(abs(cut)))))
-    return f"<= {shown}", f"> {shown}"
+def is_empty(column: Column) -> bool:
+    return bool(column.missing.all()) if column.numeric else MISSING_MARKS.issuperset(column.labels)
 
 
-def _roles(table: Table, options: Options) -> list[Role]:
-    """A role stays with its column's position when another table is pasted, so only what was asked for is set."""
-    names = list(table.by_name)
-    ignored, used = find_names(options.ignore, names), find_names(options.use, names)
+def _name_could_be_a_value(column: Column) -> bool:
+    return is_number(column.name) or column.name in MISSING_MARKS or bool(match_name(column.name, column.labels))
 
-    def role(column: Column) -> Role:
-        if column.name in ignored:
-            return Role.IGNORE
-        numbers = sum(map(is_number, column.labels))
-        if column.name in table.attribute_names and numbers and numbers + 3 >= len(column.labels):
-            return Role.LABELS
-        return Role.USE if column.name in used else Role.AUTOMATIC
 
-    return [role(column) for column in table.columns]
+def _treatment(table: Table, column: Column) -> Treatment:
+    if column is not table.target and column.name not in table.attribute_names:
+        is_plain = column.numeric or not _has_digits(column) or all(label[:1].isalpha() for label in column.labels)
+        has_one_spelling = len({fold(label) for label in column.labels}) == len(column.labels)
+        is_left_out_anyway = is_plain and has_one_spelling and is_identifier(column, has_header=True)
+        return Treatment(None if is_left_out_anyway or is_empty(column) else Role.IGNORE)
+    if column.declared:
+        return Treatment(order=f"{BETWEEN_LABELS} ".join(column.labels[: column.declared]))
+    if _has_digits(column):
+        return Treatment(Role.LABELS)
+    return Treatment(Role.USE if column is not table.target and is_identifier(column, has_header=True) else None)
+
+
+def _has_digits(column: Column) -> bool:
+    """Whether the formulas might take its labels for numbers, or for slips among numbers."""
+    return any(char.isdigit() for label in column.labels for char in label[:3])
 
 
 def fitting_capacity(start: Start, options: Options) -> Capacity:
@@ -118,14 +110,26 @@ def fitting_capacity(start: Start, options: Options) -> Capacity:
             raise InputError(f"{flag(name)} {asked} is too little for this table and its tree, which need {needed}.")
         return asked
 
-    table, splits = start.problem.table, Counter(place.depth for place in start.tree.places if place.children)
+    table, places = start.table, start.tree.places
+    slots = Counter(place.depth for place in places if _takes_a_slot(start, place))
+    values = room("values", max(len(column.labels) for column in table.attributes))
+    branches = max(Counter(place.depth for place in places).values())
+    splits_for_branches = -(-branches // BRANCHES_A_SPLIT) if branches > values else 1
+    records = room("records", len(table))
     capacity = Capacity(
-        records=room("records", len(table)),
+        records=records,
         columns=room("columns", len(table.columns)),
-        values=room("values", max(len(column.labels) for column in table.attributes)),
+        values=values,
         classes=room("classes", len(table.target.labels)),
-        levels=room("levels", start.tree.depth),
-        splits=room("splits", max(splits.values(), default=0)),
+        levels=room("levels", max(slots, default=0) + 1),
+        splits=room("splits", max([splits_for_branches, *slots.values()])),
+        test_records=max(len(start.test or ()), min(records, Capacity().test_records)),
     )
     capacity.check_size()
     return capacity
+
+
+def _takes_a_slot(start: Start, place: Place) -> bool:
+    """Only a slot can show that a statistic divides nothing, though the records differ."""
+    cuts_at_statistic = start.problem.options.thresholds.statistic is not None
+    return bool(place.children) or (cuts_at_statistic and place.node.stop is Stop.NO_SPLIT)

@@ -13,7 +13,7 @@ from xltree.table.model import first_seen
 from xltree.table.numbers import MARKS, NO_UNIT, common_unit, parse_numbers
 from xltree.table.spelling import MISSING_MARKS
 
-_NO_NUMBER = MISSING_MARKS | {"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"}
+NO_NUMBER = MISSING_MARKS | {"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"}
 _OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|-? ?(or ?)?(more|less|plus))|more|less", re.IGNORECASE)
 _POINTS_COULD_GROUP = re.compile(r"[^.]*(\.\d{3})*\D*")
 
@@ -37,7 +37,7 @@ class RawColumn:
     @cached_property
     def known(self) -> Array:
         """Which values could be numbers, being no mark for a missing one."""
-        return np.array([value not in _NO_NUMBER for value in self.values])
+        return np.array([value not in NO_NUMBER for value in self.values])
 
     @cached_property
     def known_values(self) -> list[Raw]:

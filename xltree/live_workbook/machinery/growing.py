@@ -1,125 +1,83 @@
-"""Grows the tree: the choices, the root, each slot, and each record's way down.
+"""Grows the tree, a level at a time: which nodes are split, on what, and where each record then goes.
 
 A formula reads only its own level's part of a table, since a whole column would make it depend on itself.
 It looks nothing up with MATCH down a column: deep in a chain of formulas, LibreOffice can remember a miss made
-before the column was worked out.
+before the column was worked out. And it reads a level's sum before any COUNTIFS or SUMIFS on that level, so that the
+ranges are worked out first: LibreOffice miscounts if one such function has to wait for another.
 """
 
-from xltree.emitter.criteria import FORMULAS
-from xltree.emitter.stopping import STOPS, NodeFacts
-from xltree.emitter.target import has_one_class
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.machinery.reading import column_named
-from xltree.live_workbook.machinery.slot import Slot, majority
-from xltree.live_workbook.node_names import as_name, node_name
+from xltree.live_workbook.machinery.nodes import number_branches, write_branches, write_decisions, write_root
+from xltree.live_workbook.machinery.packing import mass_of_counts, plain_mass, write_mass_tables
+from xltree.live_workbook.machinery.search import Search
+from xltree.live_workbook.tables import Column
+from xltree.planner.criteria import TIE
+from xltree.planner.splits import ABOVE, BELOW, MISSING_APART
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import added, first_that_holds, literal
-
-_SPLIT, _NO_NODE = '"split"', '"–"'
+from xltree.xlsx.formulas import literal
 
 
 def write_growing(machinery: Machinery) -> None:
-    _write_choices(machinery)
-    _write_root(machinery)
-    for level, rows in enumerate(machinery.slot_rows):
-        for row in rows:
-            Slot(machinery, level, row).write()
-    for depth, rows in enumerate(machinery.node_rows):
-        for node in rows:
-            _write_decision(machinery, depth, node)
-            _write_children(machinery, depth, node)
-    for row in range(machinery.records.rows):
-        _write_way_down(machinery, row)
+    records = machinery.records
+    write_mass_tables(machinery)
+    machinery.trials.number.count_up()
+    machinery.levels.number.count_up()
+    machinery.levels.slots.fill(lambda level: f"SUM({records.slots[level]})")
+    machinery.levels.nodes.fill(lambda level: f"SUM({records.nodes[level]})")
+    write_root(machinery)
+    write_decisions(machinery, 0)
+    for level in range(machinery.capacity.levels):
+        for column in range(machinery.capacity.columns):
+            Search(machinery, level, column).write()
+        _write_slots(machinery, level)
+        _write_way_down(machinery, level)
+        write_branches(machinery, level)
+        write_decisions(machinery, level + 1)
+    leaf = records.leaf.fill_down(f"MAX({records.counts[0]},{records.nodes.along(0)})")
+    records.predicted.fill_down(f"IF({leaf}=0,0,{machinery.nodes.majority.pick(leaf)})")
 
 
-def _write_choices(machinery: Machinery) -> None:
-    settings, choices, overrides = machinery.settings, machinery.choices, machinery.overrides
-    typed = f'SUBSTITUTE({settings.criterion},"-"," ")'
-    titles = [FORMULAS[criterion].title for criterion in choices.criterion.offered]
-    choices.criterion.number.set_formula(
-        added(f'{number}*({typed}="{title}")' for number, title in enumerate(titles, 1))
+def side_of_cut(machinery: Machinery, code: object, cut: object) -> str:
+    """The branch that a number's code takes, from 1."""
+    return f"IF({code}={machinery.capacity.gap_code},{MISSING_APART + 1},IF({code}<={cut},{BELOW + 1},{ABOVE + 1}))"
+
+
+def _write_slots(machinery: Machinery, level: int) -> None:
+    def fill(column: Column, needs: Cell, formula: str, otherwise: str = "0") -> Cell:
+        return column.fill_down(f"IF({needs}=0,{otherwise},{formula})", rows)
+
+    def of_node(column: Column) -> str:
+        return column.pick_within(node_rows, node)
+
+    slots, nodes, columns, overrides = machinery.slots, machinery.nodes, machinery.columns, machinery.overrides
+    rows, node_rows = machinery.slot_rows[level], machinery.node_rows[level]
+    row, number = rows.start, slots.number.count_up(rows)
+    slots.level.fill_down(f"{level + 1}", rows)
+    holder = f"SUMIF({nodes.slot.part(node_rows):$},{number},{nodes.number.part(node_rows):$})"
+    node = slots.node.fill_down(f"IF({machinery.levels.slots[level]:$}=0,0,{holder})", rows)
+    records = fill(slots.records, node, of_node(nodes.records))
+    fill(slots.before, node, plain_mass(mass_of_counts([of_node(count) for count in nodes.counts], records)))
+    # Errors are whole, and their tie-break is a small fraction that must not be taken for a tie.
+    fill(slots.tolerance, node, f"{literal(TIE)}*IF({machinery.choices.by_errors:$}=1,1,{records})")
+    best = fill(slots.best, node, f"IF(COUNT({slots.leading.along(row)})=0,0,MIN({slots.leading.along(row)}))")
+    wanted = fill(slots.wanted, node, f"SUMIF({overrides.node:$},{of_node(nodes.name)},{overrides.attribute:$})")
+    chosen = fill(
+        slots.chosen, wanted, f"IF(ISNUMBER({slots.scores.pick_along(row, wanted)}),{wanted},{best})", f"{best}"
     )
-    choices.max_depth.set_formula(f"IF(ISNUMBER({settings.max_depth}),{settings.max_depth},999)")
-    choices.min_size.set_formula(f"IF(ISNUMBER({settings.min_size}),{settings.min_size},2)")
-    for row in range(overrides.rows):
-        key = overrides.node[row].set_formula(as_name(settings.overrides.node[row]))
-        # Only a node's first override counts.
-        so_far = f"COUNTIF({overrides.node.part(range(row + 1))},{key})"
-        column = column_named(machinery, settings.overrides.attribute[row])
-        overrides.attribute[row].set_formula(f"IF({so_far}>1,0,{column})")
+    sides = number_branches(machinery, chosen, of_node(nodes.asked))
+    fill(slots.branches, chosen, f"IF({columns.is_number.pick(chosen)}=1,{sides},{columns.different.pick(chosen)})")
+    end = slots.end.fill_down(f"SUM({slots.branches.so_far(row)})", rows)
+    attribute = slots.attribute.fill_down(f"IF({end}>{machinery.capacity.branches[level]},0,{chosen})", rows)
+    fill(slots.cut, attribute, slots.cuts.pick_along(row, attribute))
+    fill(slots.threshold, attribute, slots.thresholds.pick_along(row, attribute), '""')
 
 
-def _write_root(machinery: Machinery) -> None:
-    nodes = machinery.nodes
-    nodes.exists[0].set(1)
-    nodes.depth[0].set(0)
-    nodes.name[0].set(node_name("1"))
-    nodes.branch[0].set("All records")
-    nodes.order[0].set(1)
-    nodes.path[0].set_formula('""')
-    for code, cell in enumerate(nodes.counts.cells(0), 1):
-        cell.set_formula(f"COUNTIF({machinery.records.actual:$},{code})")
-    nodes.majority[0].set_formula(majority(nodes.counts.along(0)))
-
-
-def _write_decision(machinery: Machinery, depth: int, node: int) -> None:
-    """Whether a node is split, and if so in which slot."""
-    nodes, records, first = machinery.nodes, machinery.records, machinery.node_rows[depth].start
-    counts = nodes.counts.along(node)
-    nodes.number[node].set(node - first + 1)
-    size = nodes.records[node].set_formula(f"SUM({counts})")
-    inside = f"{records.nodes[depth - 1]:$},{node + 1}" if depth else f"{records.counts:$},1"
-    patterns, squares = f"SUMIF({inside},{records.pattern:$})", f"SUMIF({inside},{records.pattern_squared:$})"
-    facts = NodeFacts(
-        records=size,
-        counts=counts,
-        is_pure=has_one_class(counts, size),
-        min_split=f"{machinery.choices.min_size:$}",
-        depth=depth,
-        max_depth=f"{machinery.choices.max_depth:$}",
-        # Only if all of its records have one pattern of values is n × Σx² equal to (Σx)².
-        is_indivisible=f"{size}*{squares}={patterns}^2",
-    )
-    reasons = [
-        (stop.condition(facts), literal(stop.clause)) for stop in STOPS.values() if stop.clause and stop.condition
-    ]
-    why = nodes.why_leaf[node].set_formula(first_that_holds([(f"{nodes.exists[node]}=0", _NO_NODE), *reasons], _SPLIT))
-    so_far = nodes.why_leaf.part(range(first, node + 1))
-    nodes.slot[node].set_formula(f"IF({why}={_SPLIT},COUNTIF({so_far},{_SPLIT}),0)")
-
-
-def _write_children(machinery: Machinery, depth: int, node: int) -> None:
-    """What a node asks, where its children are, and how many nodes lie under it."""
-    nodes, values = machinery.nodes, machinery.capacity.values
-    slot, asks, exists = nodes.slot[node], nodes.asks[node], nodes.exists[node]
-    if depth == machinery.capacity.levels:
-        asks.set(0)
-        nodes.first_child[node].set(0)
-        nodes.size[node].set_formula(f"{exists}")
-        return
-    slots = machinery.slot_rows[depth]
-    asks.set_formula(f"IF(OR({slot}=0,{slot}>{len(slots)}),0,{machinery.slots.attribute.part(slots).item(slot)})")
-    nodes.first_child[node].set_formula(f"IF({asks}=0,0,{_before_children(machinery, depth, slot)}+1)")
-    sizes = nodes.size.part(machinery.node_rows[depth + 1])
-    below = added(sizes.item(f"({slot}-1)*{values}+{branch}") for branch in range(1, values + 1))
-    nodes.size[node].set_formula(f"{exists}+IF({asks}=0,0,{below})")
-
-
-def _before_children(machinery: Machinery, level: int, slot: Cell) -> str:
-    """The row in the node table before the first branch of a level's slot."""
-    return f"{machinery.node_rows[level + 1].start}+({slot}-1)*{machinery.capacity.values}"
-
-
-def _write_way_down(machinery: Machinery, row: int) -> None:
-    """A record's slot on every level, and the node that it leads to."""
-    records, nodes = machinery.records, machinery.nodes
-    above = counts = records.counts[row]  # 1 for a record that counts, which is the root's row too
-    for level, (slot, node) in enumerate(zip(records.slots.cells(row), records.nodes.cells(row))):
-        level_rows = machinery.node_rows[level]
-        position = f"{above}-{level_rows.start}" if level else f"{above}"
-        asks = nodes.asks.part(level_rows).item(position)
-        slot.set_formula(f"IF({above}=0,0,{nodes.slot.part(level_rows).item(position)})")
-        branch = f"MAX(1,MIN({machinery.capacity.values},{records.codes.along(row).item(asks)}))"
-        above = node.set_formula(f"IF({slot}=0,0,IF({asks}=0,0,{_before_children(machinery, level, slot)}+{branch}))")
-    leaf = records.leaf[row].set_formula(f"MAX({counts},{records.nodes.along(row)})")
-    records.predicted[row].set_formula(f"IF({leaf}=0,0,{nodes.majority.pick(leaf)})")
+def _write_way_down(machinery: Machinery, level: int) -> None:
+    """Each record's slot on a level, and the node that it leads to."""
+    records, nodes, rows = machinery.records, machinery.nodes, machinery.node_rows[level]
+    above = records.nodes[level - 1][0] if level else records.counts[0]  # 1 if it counts, which is the root's row too
+    slot = records.slots[level].fill_down(f"IF({above}=0,0,{nodes.slot.pick_within(rows, above)})")
+    asks, first_child = nodes.asks.pick_within(rows, above), nodes.first_child.pick_within(rows, above)
+    code, cut = records.codes.pick_along(0, asks), machinery.slots.cut.part(machinery.slot_rows[level]).item(slot)
+    branch = f"IF({machinery.columns.is_number.pick(asks)}=1,{side_of_cut(machinery, code, cut)},MAX(1,{code}))"
+    records.nodes[level].fill_down(f"IF({slot}=0,0,IF({asks}=0,0,{first_child}+{branch}-1))")

@@ -1,17 +1,24 @@
 """Which node each row of Tree and of Rules shows."""
 
+from typing import NamedTuple
+
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.xlsx.cells import Cell
+from xltree.live_workbook.tables import Column, working
 
 
-def write_order(machinery: Machinery, trusted: Cell) -> None:
-    order, nodes = machinery.order, machinery.nodes
-    shown, leaves = f"{trusted:$}*{nodes.size[0]:$}", order.leaves_so_far[order.rows - 1]
-    for row in range(order.rows):
-        position = row + 1
-        node = order.tree_node[row].set_formula(f"IF({position}>{shown},0,{nodes.order.area.find(position)})")
-        order.is_leaf[row].set_formula(f"IF({node}=0,0,IF({nodes.asks.pick(node)}=0,1,0))")
-        # A sum, since a chain of hundreds of cells, each adding to the last, makes LibreOffice's lookups miss.
-        order.leaves_so_far[row].set_formula(f"SUM({order.is_leaf[0]:$}:{order.is_leaf[row]})")
-        nth_leaf = order.tree_node.pick(order.leaves_so_far.area.find(position))
-        order.rule_node[row].set_formula(f"IF({position}>{leaves:$},0,{nth_leaf})")
+class Order(NamedTuple):
+    tree_nodes: Column
+    rule_nodes: Column
+
+
+def write_order(machinery: Machinery) -> Order:
+    nodes, table = machinery.nodes, working(machinery.views, "Tree and Rules", 1 + sum(machinery.capacity.branches))
+    position, tree_nodes = table.column("Row").count_up(), table.column("Tree's node")
+    is_leaf, so_far, rule_nodes = table.column("Is leaf"), table.column("Leaves so far"), table.column("Rule's node")
+    shown = f"IF({machinery.trusted}=0,0,{nodes.size[0]:$})"
+    node = tree_nodes.fill_down(f"IF({position}>{shown},0,SUMIF({nodes.order:$},{position},{nodes.number:$}))")
+    is_leaf.fill_down(f"IF({node}=0,0,IF({nodes.asks.pick(node)}=0,1,0))")
+    # A sum, since a chain of hundreds of cells, each adding to the last, makes LibreOffice's lookups miss.
+    so_far.fill_down(f"IF({is_leaf[0]}=0,0,SUM({is_leaf.so_far(0)}))")
+    rule_nodes.fill_down(f"IF({position}>{shown},0,SUMIF({so_far:$},{position},{tree_nodes:$}))")
+    return Order(tree_nodes, rule_nodes)

@@ -1,37 +1,23 @@
 """Evaluation and Paths: how the records on Data fare, together and one by one."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from xltree.emitter.sheets.test import RIGHT, WRONG
 from xltree.live_workbook.node_names import id_in
+from xltree.live_workbook.sheets.matrix import Outcomes, write_matrix
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.xlsx.cells import REST
-from xltree.xlsx.formulas import WARNING, Formula, Value, listed
+from xltree.xlsx.formulas import WARNING, Formula, Value
 from xltree.xlsx.sheet import Sheet
+
+_SAME_ROW, _ROW_ABOVE = "Each row follows the same row of Data.", "Each row follows the row above it on Data."
 
 
 def write_evaluation(view: View) -> Sheet:
-    def count(predicted: int, actual: int) -> str:
-        counted = f"COUNTIFS({records.actual:$},{actual + 1},{records.predicted:$},{predicted + 1})"
-        return f'IF({view.trusted}*{view.class_count}>{max(actual, predicted)},{counted},"")'
-
     lead = "These figures come from the records that the tree was grown from, so they flatter it."
     sheet, records = view.open("Evaluation", "Evaluation", lead), view.machinery.records
-    sheet.block("Confusion matrix")
-    table = Listing(sheet, view.machinery.capacity.classes)
-    names, matrix = table.column("Actual ↓  Predicted →"), table.columns("Class", table.rows)
-    view.head_classes(matrix.heads)
-    names.show(lambda row: f"{matrix[row].head}", view.classes, "bold")
-    stored, diagonal = view.judged.confusion.T.tolist(), []
-    for code, column in enumerate(matrix):
-        column.show(partial(count, code), stored[code] if code < len(stored) else [], "count")
-        diagonal.append(column[code])
-        sheet.highlight(column[code].area, f"ISNUMBER({column[code]})", "good")
-    accuracy = f'IF({view.trusted}=0,"",SUM({listed(diagonal)})/{view.machinery.totals.records})'
-    sheet.labelled("Accuracy", "total").add(Formula(accuracy, view.judged.accuracy), "percent bold")
-    sheet.widths[1] = 26
+    write_matrix(view, sheet, Outcomes(records.actual, records.predicted, view.trusted, view.judged))
     return sheet
 
 
@@ -50,7 +36,8 @@ def write_paths(view: View) -> Sheet:
     leaves = [view.start.tree.places[node] for node in view.judged.nodes.tolist()]
     predicted = [leaf.prediction for leaf in leaves]
     actual = [view.classes[code] for code in view.judged.actual.tolist()]
-    add("Leaf", lambda row: id_in(names.pick(records.leaf[row])), [leaf.id for leaf in leaves])
+    ids = [leaf.id for leaf in leaves]
+    add("Leaf", lambda row: view.marked(records.leaf[row], id_in(names.pick(records.leaf[row]))), ids)
     add("Predicted", lambda row: view.class_name(records.predicted[row]), predicted)
     add("Actual", lambda row: view.class_name(records.actual[row]), actual)
     marks = add(
@@ -58,7 +45,8 @@ def write_paths(view: View) -> Sheet:
         lambda row: f'IF({records.predicted[row]}={records.actual[row]},"{RIGHT}","{WRONG}")',
         [RIGHT if prediction == label else WRONG for prediction, label in zip(predicted, actual)],
     )
-    sheet.put(1, marks.head.column + 1, "Each row follows the same row of Data.", "lead indent", REST)
+    note = f'IF({view.machinery.choices.header_rows:$}=1,"{_SAME_ROW}","{_ROW_ABOVE}")'
+    sheet.put(1, marks.head.column + 1, Formula(note, _SAME_ROW), "lead indent", REST)
     sheet.highlight(marks.area._replace(left=1), f'LEFT({marks[0]:$c},1)="{WRONG[0]}"', "mistake")
-    sheet.widths |= {1: 16, 2: 18, 3: 18, 4: 10}
+    sheet.widths |= {1: 26, 2: 18, 3: 18, 4: 10}
     return sheet

@@ -1,160 +1,146 @@
-"""The checks on Settings that the pasted table, and its tree, are within the workbook's room."""
+"""The checks on Settings that the pasted table can be read, and is within the workbook's room."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from xltree.choices import Statistic
+from xltree.live_workbook.choices import CUTS, LONGEST_KEY, FirstRow, Role
+from xltree.live_workbook.machinery.doubtful_numbers import has_stray_text, write_number_shapes
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.settings import NO_LIMIT, Limit
-from xltree.live_workbook.start import Role
-from xltree.live_workbook.tables import Column, Listing
-from xltree.words import plural
-from xltree.xlsx.formulas import Expression, Failure, Formula, guarded, listed, literal, sentence
-
-_DAMAGED = "Data can no longer be read. Undo, and clear its cells rather than delete them."
-
-
-class _Check(NamedTuple):
-    fine: str
-    failures: list[Failure]
+from xltree.live_workbook.machinery.reading import OTHER_CASE, OTHER_ENDING
+from xltree.live_workbook.settings import LAST_COLUMN, NO_LIMIT, Limit
+from xltree.live_workbook.sheets.checks import Check, column_failure, harmful_edits, show_checks
+from xltree.live_workbook.tables import Working, working
+from xltree.xlsx.formulas import Failure, listed, literal
 
 
 def write_limits(machinery: Machinery) -> None:
-    faults = Listing(machinery.slots.sheet, machinery.capacity.columns)
+    faults = working(machinery.choices.sheet, "Each column's number, where it has a fault", machinery.capacity.columns)
     checks = {
+        Limit.DATA: Check("✓ Data can be read.", harmful_edits(machinery.data)),
         Limit.RECORDS: _records(machinery),
         Limit.COLUMNS: _columns(machinery),
         Limit.CLASS: _class_column(machinery),
         Limit.CLASSES: _classes(machinery),
-        Limit.VALUES: _values(machinery, faults.column("Too many values")),
-        Limit.NUMBERS: _numbers(machinery, faults.column("Stray text")),
-        Limit.SPELLING: _spelling(machinery, faults.column("Capitals only")),
-        Limit.CHOICES: _choices(machinery),
-        Limit.SPLITS: _splits(machinery),
-        Limit.LEVELS: _levels(machinery),
+        Limit.NUMBERS: _numbers(machinery, faults),
+        Limit.VALUES: _values(machinery, faults),
+        Limit.SPELLING: _spelling(machinery, faults),
+        Limit.CHOICES: _choices(machinery, faults),
+        Limit.WORKING: _working(machinery),
     }
-    for limit, (fine, failures) in checks.items():
-        machinery.settings.limits[limit].set(Formula(guarded(failures, literal(fine), _DAMAGED), fine))
+    show_checks(machinery, checks)
 
 
-def _failure(condition: str, message: str, **blanks: object) -> Failure:
-    return Failure(condition, "{message}", {"message": Expression(sentence(message, **blanks))})
+def _records(machinery: Machinery) -> Check:
+    data = machinery.data
+    overflows = f"AND(COUNTA({data.area})>SUM({machinery.columns.cells}),NOT({data.is_too_wide}))"
+    message = f"Data goes beyond the limit of {data.records:,} records, or has a stray cell."
+    return Check(f"✓ At most {data.records:,} records.", [Failure(overflows, message)])
 
 
-def _column_failure(machinery: Machinery, faults: Column, is_faulty: Callable[[int], str], message: str) -> Failure:
-    """The message names a column of Data that has the fault."""
-    faults.fill(lambda column: f"IF({is_faulty(column)},{column + 1},0)")
-    last = f"MAX({faults})"
-    return _failure(f"{last}>0", message, column=Expression(machinery.columns.name.pick(last)))
-
-
-def _nothing_beside(machinery: Machinery) -> str:
-    return listed(f"ISBLANK(INDEX({machinery.pasted:$},{row},{machinery.capacity.columns + 1}))" for row in (1, 2))
-
-
-def _records(machinery: Machinery) -> _Check:
-    pasted, room = f"{machinery.pasted:$}", machinery.capacity
-    has_shrunk = f"OR(ROWS({pasted})<{room.records + 2},COLUMNS({pasted})<{room.columns + 1})"
-    overflows = f"AND(COUNTA({pasted})>SUM({machinery.columns.cells}),{_nothing_beside(machinery)})"
-    return _Check(
-        f"✓ At most {room.records:,} records.",
-        [
-            _failure(has_shrunk, "{error}", error=Expression("NA()")),  # which brings the warning for damage
-            _failure(overflows, f"Data goes beyond the limit of {room.records:,} records, or has a stray cell."),
-        ],
-    )
-
-
-def _columns(machinery: Machinery) -> _Check:
+def _columns(machinery: Machinery) -> Check:
     most = machinery.capacity.columns
-    too_wide = _failure(f"NOT(AND({_nothing_beside(machinery)}))", f"Data goes beyond the limit of {most} columns.")
-    return _Check(f"✓ At most {most} columns.", [too_wide])
+    too_wide = Failure(machinery.data.is_too_wide, f"Data goes beyond the limit of {most} columns.")
+    return Check(f"✓ At most {most} columns.", [too_wide])
 
 
-def _class_column(machinery: Machinery) -> _Check:
-    def has_no_heading(column: object) -> str:
-        return f"ISBLANK(INDEX({machinery.pasted:$},1,{column}))"
+def _class_column(machinery: Machinery) -> Check:
+    totals, columns, chosen = machinery.totals, machinery.columns, machinery.settings.target
+    has_header = f"{machinery.choices.header_rows}=1"
+    is_guessed = f'OR({chosen}="",{chosen}="{LAST_COLUMN}")'
+    failures = [
+        Failure(f"{totals.width}=0", "Data is empty. Paste a table at A1."),
+        Failure(f"{totals.target}=0", "Data has no such class column. Pick one on Settings."),
+        Failure(
+            f'AND({has_header},SUMPRODUCT(({columns.heading}<>"")*1)=0)',
+            "Row 1 of Data is empty. Paste the table at A1.",
+        ),
+        Failure(
+            f"OR({totals.records}=0,AND({is_guessed},{totals.left_out}>{totals.records}))",
+            "Most records have no class. Pick another class column.",
+        ),
+        Failure(
+            f'AND({has_header},{columns.heading.pick(totals.target)}="")', "The class column has no heading in row 1."
+        ),
+        Failure(f"SUM({columns.used})=0", "There is nothing to predict the class from. Data needs another column."),
+    ]
+    return Check("✓ The class column is on Data.", failures)
 
-    totals = machinery.totals
-    headless = listed(map(has_no_heading, range(1, machinery.capacity.columns + 1)))
-    return _Check(
-        "✓ The class column is on Data.",
-        [
-            _failure(f"{totals.width}=0", "Data is empty. Paste a table at A1."),
-            _failure(f"{totals.target}=0", "Data has no such class column. Pick one on Settings."),
-            _failure(f"AND({headless})", "Row 1 of Data is empty. Paste the table at A1."),
-            _failure(f"{totals.left_out}>={totals.records}", "Most records have no class. Pick another class column."),
-            _failure(has_no_heading(totals.target), "The class column has no heading in row 1."),
-        ],
-    )
 
-
-def _classes(machinery: Machinery) -> _Check:
+def _classes(machinery: Machinery) -> Check:
     most = machinery.capacity.classes
-    message = f"The class column goes beyond the limit of {most} classes."
-    return _Check(f"✓ At most {most} classes.", [_failure(f"{machinery.totals.classes}>{most}", message)])
+    message = f"The class column goes beyond the limit of {most} classes. Is it the right one?"
+    return Check(f"✓ At most {most} classes.", [Failure(f"{machinery.totals.classes}>{most}", message)])
 
 
-def _values(machinery: Machinery, faults: Column) -> _Check:
-    most = machinery.capacity.values
+def _values(machinery: Machinery, faults: Working) -> Check:
+    def has_too_many(column: int) -> str:
+        return f"{columns.used[column]}*(1-{columns.is_number[column]})*{columns.different[column]}>{most}"
+
+    columns, most = machinery.columns, machinery.capacity.values
     message = f"{{column}} goes beyond the limit of {most} values. Ignore it on Settings."
-    failure = _column_failure(machinery, faults, lambda column: f"{machinery.columns.branches[column]}>{most}", message)
-    return _Check(f"✓ At most {most} values an attribute.", [failure])
+    failure = column_failure(machinery, faults.column("Too many values"), has_too_many, message)
+    return Check(f"✓ At most {most} values an attribute.", [failure])
 
 
-def _numbers(machinery: Machinery, faults: Column) -> _Check:
-    def has_stray_text(column: int) -> str:
-        columns = machinery.columns
-        numbers, known = columns.numbers[column], columns.known[column]
-        errors = f'SUMPRODUCT(({machinery.records.cells[column]}="#N/A")*1)'
-        mostly = f"OR({numbers}+{errors}={known},AND({numbers}>=0.8*{known},{columns.different[column]}>5))"
-        automatic = f'{machinery.settings.columns.role[column]}="{Role.AUTOMATIC}"'
-        return f"AND({columns.candidate[column]}=1,{numbers}>0,{numbers}<{known},{mostly},{automatic})"
+def _numbers(machinery: Machinery, faults: Working) -> Check:
+    stray = column_failure(
+        machinery,
+        faults.column("Stray text"),
+        lambda column: has_stray_text(machinery, column),
+        "{column} has text among its numbers. Correct it, or use it as labels.",
+    )
+    written = column_failure(
+        machinery,
+        faults.column("Numbers as text"),
+        write_number_shapes(machinery),
+        "{column} holds numbers as text, with a unit or commas. Make them plain numbers, or use it as labels.",
+    )
+    return Check("✓ Numbers and labels can be told apart.", [stray, written])
 
-    message = "{column} has text among its numbers. Correct it, or use it as labels."
-    return _Check("✓ No text stands among numbers.", [_column_failure(machinery, faults, has_stray_text, message)])
 
+def _spelling(machinery: Machinery, faults: Working) -> Check:
+    columns, firsts = machinery.columns, machinery.cells.firsts
 
-def _spelling(machinery: Machinery, faults: Column) -> _Check:
+    def has(column: int, mark: str) -> str:
+        in_play = f"OR({columns.candidate[column]}=1,{machinery.totals.target}={column + 1})"
+        return f"AND({in_play},COUNTIF({firsts[column]},{mark})>0)"
+
     def differs_only_in_case(column: int) -> str:
-        columns, totals = machinery.columns, machinery.totals
-        in_play = f"OR({columns.used[column]}=1,{totals.target}={column + 1})"
-        has_one_label = f"{columns.different[column]}-({columns.known[column]}<{totals.records})=1"
-        return f'AND({in_play},{has_one_label},COUNTIF({machinery.records.firsts[column]},"case")>0)'
+        return f"AND({has(column, OTHER_CASE)},{columns.different[column]}-{columns.has_gaps[column]}=1)"
 
-    message = "{column} has labels that differ only in capitals. Rename them."
-    failure = _column_failure(machinery, faults, differs_only_in_case, message)
-    return _Check("✓ No column's labels differ in capitals alone.", [failure])
+    capitals = "{column} has labels that differ only in capitals. Rename them."
+    endings = f"{{column}} has labels that differ only after {LONGEST_KEY} characters. Shorten them."
+    failures = [
+        column_failure(machinery, faults.column("Capitals only"), differs_only_in_case, capitals),
+        column_failure(machinery, faults.column("Endings only"), lambda column: has(column, OTHER_ENDING), endings),
+    ]
+    return Check("✓ Each column's labels can be told apart.", failures)
 
 
-def _choices(machinery: Machinery) -> _Check:
+def _choices(machinery: Machinery, faults: Working) -> Check:
+    def is_none_of(cell: object, choices: list[str]) -> str:
+        return f"AND({listed(f'{cell}<>{literal(choice)}' for choice in choices)})"
+
+    def is_misset(column: int) -> str:
+        cut_at, role = machinery.columns.cut_at[column], machinery.columns.role[column]
+        return f"OR(AND(ISTEXT({cut_at}),{is_none_of(cut_at, list(CUTS))}),{is_none_of(role, ['', *Role])})"
+
     settings = machinery.settings
-    cuts = [settings.columns.cut_at[column] for column in range(machinery.capacity.columns)]
-    faults = [
+    general = [
         f"{machinery.choices.criterion.number:$}=0",
         f'AND(ISTEXT({settings.max_depth}),{settings.max_depth}<>"{NO_LIMIT}")',
         f"ISTEXT({settings.min_size})",
-        *(f'AND(ISTEXT({cut}),{cut}<>"{Statistic.MEAN}",{cut}<>"{Statistic.MEDIAN}")' for cut in cuts),
+        is_none_of(settings.cut_at, list(CUTS)),
+        is_none_of(settings.first_row, list(FirstRow)),
     ]
-    failure = _failure(f"OR({listed(faults)})", "A setting is not one of its choices, nor a number.")
-    return _Check("✓ The settings are understood.", [failure])
+    message = "The exception for {column} is not one of its choices, nor a number."
+    failures = [
+        Failure(f"OR({listed(general)})", "A setting is not one of its choices, nor a number."),
+        column_failure(machinery, faults.column("Not a choice"), is_misset, message),
+    ]
+    return Check("✓ The settings are understood.", failures)
 
 
-def _splits(machinery: Machinery) -> _Check:
-    capacity, slots = machinery.capacity, machinery.nodes.slot
-    crowded = listed(f"MAX({slots.part(rows)})>{room}" for rows, room in zip(machinery.node_rows, capacity.slots))
-    message = f"The tree goes beyond the limit of {capacity.splits} splits on a level. Lower the maximum depth."
-    return _Check(f"✓ At most {capacity.splits} splits on a level.", [_failure(f"OR({crowded})", message)])
-
-
-def _levels(machinery: Machinery) -> _Check:
-    nodes, most = machinery.nodes, machinery.capacity.levels
-    too_deep = f"MAX({nodes.slot.part(machinery.node_rows[-1])})>0"
-    unfinished = f'COUNTIF({nodes.slot},">0")<>COUNTIF({nodes.asks},">0")'
-    return _Check(
-        f"✓ At most {plural(most, 'level')}.",
-        [
-            _failure(too_deep, f"The tree goes beyond the limit of {most} levels. Set a maximum depth."),
-            _failure(unfinished, "The tree is not fully worked out. Recalculate the whole workbook."),
-        ],
-    )
+def _working(machinery: Machinery) -> Check:
+    nodes = machinery.nodes
+    is_lost = f"SUMIF({nodes.asks},0,{nodes.records})<>{machinery.totals.records}"
+    is_whole = f"{nodes.size[0]}=SUM({nodes.exists})"
+    message = "The tree is not fully worked out. Recalculate the whole workbook."
+    return Check("✓ Every record reaches a leaf.", [Failure(f"IFERROR(OR({is_lost},NOT({is_whole})),TRUE)", message)])

@@ -1,27 +1,30 @@
 """Node: the Level table of whichever node is picked. It starts with the root."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from xltree.emitter.sheets.level.ranking import BEST, CANNOT
 from xltree.emitter.stopping import STOPS
 from xltree.live_workbook.criteria import impurity_of
-from xltree.live_workbook.node_names import as_name, node_name
+from xltree.live_workbook.machinery.nodes import TO_SPLIT, answer
+from xltree.live_workbook.machinery.picked import BranchRows, find_node, list_branches
+from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.settings import TEXT_INPUT
+from xltree.live_workbook.sheets.thresholds import write_thresholds
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.planner.conditions import ALL_RECORDS
 from xltree.planner.criteria import GAIN, IMPURITY, RATIO, SPLIT_INFO, Score
-from xltree.planner.explain import score_group, victory, weigh_splits
-from xltree.planner.explanation import Candidate, Group
-from xltree.planner.splits import Split
-from xltree.planner.tree import Stop
-from xltree.table.model import MISSING
+from xltree.planner.explain import explain
+from xltree.planner.explanation import Candidate, Explanation, Group
+from xltree.planner.tree import ROOT_ID, Stop
 from xltree.xlsx.cells import Area, Cell
-from xltree.xlsx.formulas import Expression, Formula, Value, listed, sentence
+from xltree.xlsx.formulas import WARNING, Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Other, Sheet
 
 _IS_LEAF = "A leaf, because {reason}. It predicts {prediction}."
+_UNFINISHED = f"{WARNING} Unfinished: this node should be split, but the workbook has no room for that."
+_ANY_VALUE = "any"  # of a number that has no threshold at the node
 _BEST_SPLIT = "The best split is {best}{ending}"
 _OVERRIDDEN = ", but Settings overrides it with {used}."
 
@@ -35,60 +38,34 @@ class _Table(Listing):
         self.value = self.column("Value")
         self.counts = self.columns("Count", classes)
         self.records = self.column("Records")
-        self.terms = self.columns("Term", classes)
         self.impurity = self.column("Measure")
         self.weighted = self.column("Impurity")
         self.gain = self.column("Gain")
         self.split_info = self.column("Split info")
         self.ratio = self.column("Gain ratio")
         self.best = self.column("Best")
+        self.terms = self.columns("Term", classes)
 
 
 def write_node(view: View, names: Area) -> Sheet:
-    lead = "The attribute with the best score wins; in a tie, the first column."
-    sheet, capacity = view.open("Node", "The working at one node", lead), view.machinery.capacity
-    picked = sheet.labelled("Show").add(node_name("1"), TEXT_INPUT)
-    sheet.offer(picked.area, names, Other.TAKEN)
-    node, slot = _find(view, picked)
-    _list_values(view, slot)
+    lead = "The attribute with the best score wins; in a tie, the first column, and the lowest threshold."
+    sheet, machinery = view.open("Node", "The working at one node", lead), view.machinery
+    named = sheet.labelled("Show").add(node_name(ROOT_ID), TEXT_INPUT)
+    sheet.offer(named.area, names, Other.TAKEN)
+    picked = find_node(machinery, named)
     sheet.skip()
     title, verdict = sheet.line("band").add(None, "band"), sheet.say(None)
-    table = _Table(sheet, 1 + capacity.rows_a_slot, capacity.classes)
-    working = _Working(view, table, node, slot, _root_candidates(view))
+    root = next(explain(view.start.problem, view.start.tree))[0]
+    write_thresholds(view, sheet, picked, root)
+    sheet.section("Each attribute's split")
+    rows = list_branches(machinery, picked)
+    table = _Table(sheet, 1 + rows.attribute.rows, machinery.capacity.classes)
+    working = _Working(view, table, picked.node, picked.slot, rows, root)
     title.set(working.title())
     verdict.set(working.verdict())
     working.write_table()
-    table.freeze_headings()
     sheet.widths |= {1: 22, 2: 18}
     return sheet
-
-
-def _root_candidates(view: View) -> list[Candidate]:
-    problem = view.start.problem
-    splits = [Split(position, len(column.labels)) for position, column in enumerate(problem.table.attributes)]
-    return weigh_splits(problem, problem.all_rows, splits) if view.start.tree.root.children else []
-
-
-def _find(view: View, picked: Cell) -> tuple[str, str]:
-    """Among the machinery: the picked node's row, and its slot's."""
-    nodes, table = view.machinery.nodes, Listing(view.machinery.order.sheet, 1)
-    node, slot = table.column("Node shown")[0], table.column("Its slot")[0]
-    node.set_formula(f"{view.trusted}*IFERROR({nodes.name.area.find(as_name(picked))},0)")
-    row, starts = f"{node:$}", listed(rows.start for rows in view.machinery.slot_rows)
-    slot_row = f"CHOOSE(1+{nodes.depth.pick(row)},{starts})+{nodes.slot.pick(row)}"
-    slot.set_formula(f"IF({row}=0,0,IF({nodes.asks.pick(row)}=0,0,{slot_row}))")
-    return row, f"{slot:$}"
-
-
-def _list_values(view: View, slot: str) -> None:
-    """Among the machinery: which attribute and value each row of the table shows."""
-    order, columns = view.machinery.order, view.machinery.columns
-    ends = columns.rows_to_here
-    for row in range(view.machinery.capacity.rows_a_slot):
-        position, attribute = row + 1, order.attribute[row]
-        attribute.set_formula(f'IF(OR({slot}=0,{position}>MAX({ends:$})),0,COUNTIF({ends:$},"<{position}")+1)')
-        value = f"{position}-{ends.pick(attribute)}+{columns.branches.pick(attribute)}"
-        order.value[row].set_formula(f"IF({attribute}=0,0,{value})")
 
 
 @dataclass(frozen=True)
@@ -97,25 +74,27 @@ class _Working:
     table: _Table
     node: str
     slot: str
-    candidates: Sequence[Candidate]
+    rows: BranchRows
+    root: Explanation
 
     @property
     def _winner(self) -> Candidate | None:
-        won = victory(self.view.start.problem, self.candidates)
-        return won.winner if won else None
+        return self.root.victory.winner if self.root.victory else None
 
     def title(self) -> Formula:
         nodes = self.view.machinery.nodes
         name, path = nodes.name.pick(self.node), nodes.path.pick(self.node)
         formula = f'IF({self.node}=0,"There is no such node to show",{name}&": "&IF({path}="","{ALL_RECORDS}",{path}))'
-        return Formula(formula, f"{node_name('1')}: {ALL_RECORDS}")
+        return Formula(formula, f"{node_name(ROOT_ID)}: {ALL_RECORDS}")
 
     def verdict(self) -> Formula:
         machinery = self.view.machinery
-        reason, prediction = machinery.nodes.why_leaf.pick(self.node), self.view.prediction(self.node)
+        why, prediction = machinery.nodes.why_leaf.pick(self.node), self.view.prediction(self.node)
+        reason = f'IF({why}={TO_SPLIT},"{STOPS[Stop.NO_SPLIT].clause}",{why})'
         best = machinery.columns.name.pick(machinery.slots.best.pick(self.slot))
         used = machinery.columns.name.pick(machinery.slots.attribute.pick(self.slot))
         leaf = sentence(_IS_LEAF, reason=Expression(reason), prediction=Expression(prediction))
+        leaf = f'IF({machinery.nodes.unfinished.pick(self.node)}=1,"{_UNFINISHED}",{leaf})'
         ending = f'IF({best}={used},".",{sentence(_OVERRIDDEN, used=Expression(used))})'
         split = sentence(_BEST_SPLIT, best=Expression(best), ending=Expression(ending))
         return Formula(f'IF({self.node}=0,"",IF({self.slot}=0,{leaf},{split}))', self._roots_verdict())
@@ -133,16 +112,15 @@ class _Working:
         table, view = self.table, self.view
         self._write_headings()
         table.attribute[0].set("Before the split").style = "italic"
-        before = score_group(view.start.problem.criterion, view.start.tree.root.node.tally)
+        before = self.root.before
         self._write_group(0, f"{self.node}=0", lambda code: view.machinery.nodes.counts[code].pick(self.node), before)
         stored: list[tuple[Candidate | None, Group | None]] = []
-        for candidate in self.candidates:
-            assert candidate.entry
-            first, *others = candidate.entry.branches
+        for candidate in self.root.candidates if self._winner else ():
+            first, *others = candidate.entry.branches if candidate.entry else [before]
             stored += [(candidate, first), *((None, group) for group in others)]
         for position in range(table.rows - 1):
             self._write_branch(position, *(stored[position] if position < len(stored) else (None, None)))
-        rows = table.attribute.part(range(1, table.rows))._replace(right=table.best.head.column)
+        rows = table.attribute.part(range(1, table.rows))._replace(right=table.terms.area.right)
         table.sheet.highlight(rows, f'{table.best[1]:$c}="{BEST}"', "winner")
         table.sheet.highlight(rows, f'{table.attribute[1]:$c}<>""', "rule")
 
@@ -156,7 +134,7 @@ class _Working:
         figures = (table.records, table.impurity, table.weighted, table.gain, table.split_info, table.ratio, table.best)
         for column in figures:
             column.head.style = "right"
-            table.sheet.widths[column.head.column] = 12
+            table.sheet.widths[column.head.column] = 11
 
     def _write_group(self, row: int, is_idle: str, count: Callable[[int], str], group: Group | None) -> None:
         table, chosen, records = self.table, self.view.machinery.choices.criterion, self.table.records[row]
@@ -182,40 +160,50 @@ class _Working:
 
     def _write_branch(self, position: int, candidate: Candidate | None, group: Group | None) -> None:
         """`candidate` is given for an attribute's first branch, where its scores stand."""
-        machinery, capacity, row = self.view.machinery, self.view.machinery.capacity, position + 1
-        attribute, value = f"{machinery.order.attribute[position]:$c}", f"{machinery.order.value[position]:$c}"
-        source = f"({self.slot}-1)*{capacity.rows_a_slot}+({attribute}-1)*{capacity.values}+{value}"
-        self._write_group(row, f"{attribute}=0", lambda code: machinery.counts.counts[code].pick(source), group)
-        label = machinery.columns.labels.pick(attribute, value)
-        formula = f'IF({attribute}=0,"",IF({label}="{MISSING}","missing",{label}))'
-        self.table.value[row].set(Formula(formula, group.condition.answer if group and group.condition else ""))
-        self._write_scores(row, attribute, value, source, candidate)
+        machinery, rows, row = self.view.machinery, self.rows, position + 1
+        attribute, branch = f"{rows.attribute[position]:$c}", f"{rows.branch[position]:$c}"
+        self._write_group(row, f"{attribute}=0", lambda code: f"{rows.counts[code][position]}", group)
+        threshold = machinery.slots.thresholds.pick(self.slot, attribute)
+        is_uncut = f'AND({machinery.columns.is_number.pick(attribute)}=1,{threshold}="")'
+        formula = (
+            f'IF({attribute}=0,"",IF({is_uncut},"{_ANY_VALUE}",{answer(machinery, attribute, branch, threshold)}))'
+        )
+        stored = "" if not group else group.condition.answer if group.condition else _ANY_VALUE
+        self.table.value[row].set(Formula(formula, stored))
+        self._write_scores(row, attribute, branch, candidate)
 
-    def _write_scores(self, row: int, attribute: str, value: str, source: str, candidate: Candidate | None) -> None:
+    def _write_scores(self, row: int, attribute: str, branch: str, candidate: Candidate | None) -> None:
         def put(column: Column, formula: str, stored: Value, style: str) -> Cell:
-            cell = column[row].set(Formula(f'IF({value}=1,{formula},"")', stored))
+            cell = column[row].set(Formula(f'IF({branch}=1,{formula},"")', stored))
             cell.style = style
             return cell
 
         def score(wanted: Score) -> Value:
-            return candidate.entry.scores.get(wanted, "") if candidate and candidate.entry else ""
+            if not candidate or wanted not in self.view.start.problem.criterion.scores:
+                return ""
+            if candidate.entry:
+                return float(candidate.entry.scores[wanted])
+            return self.root.before.impurity if wanted is IMPURITY else 0
 
         machinery, table = self.view.machinery, self.table
-        counts, is_ratio = machinery.counts, machinery.choices.criterion.is_ratio
+        slots, is_ratio = machinery.slots, machinery.choices.criterion.is_ratio
         put(table.attribute, machinery.columns.name.pick(attribute), candidate.name if candidate else "", "bold")
-        weighted = put(table.weighted, counts.weighted.pick(source), score(IMPURITY), "score")
+        first, last = row, min(row + machinery.capacity.values, table.rows) - 1
+        is_own = f"({self.rows.attribute.part(range(first - 1, last))}={attribute})*1"
+        sizes, impurities = (column.part(range(first, last + 1)) for column in (table.records, table.impurity))
+        mean = f"SUMPRODUCT({is_own},{sizes},{impurities})/{table.records[0]:$}"
+        weighted = put(table.weighted, mean, score(IMPURITY), "score")
         gain = put(table.gain, f"MAX(0,{table.impurity[0]:$}-{weighted})", score(GAIN), "score")
-        info = put(
-            table.split_info, f'IF({is_ratio},{counts.split_info.pick(source)},"")', score(SPLIT_INFO), "decimal"
-        )
+        split_info = f'IF({is_ratio},{slots.split_infos.pick(self.slot, attribute)},"")'
+        info = put(table.split_info, split_info, score(SPLIT_INFO), "decimal")
         put(table.ratio, f'IF({is_ratio},IF({info}=0,0,{gain}/{info}),"")', score(RATIO), "score")
-        is_best = f"{attribute}={machinery.slots.best.pick(self.slot)}"
-        mark = f'IF({is_best},"{BEST}",IF({counts.score.pick(source)}="","{CANNOT}",""))'
+        is_best = f"{attribute}={slots.best.pick(self.slot)}"
+        mark = f'IF({is_best},"{BEST}",IF({slots.scores.pick(self.slot, attribute)}="","{CANNOT}",""))'
         put(table.best, mark, self._mark(candidate), "right")
 
     def _mark(self, candidate: Candidate | None) -> str:
-        if not candidate or not candidate.entry:
+        if not candidate:
             return ""
         if candidate is self._winner:
             return BEST
-        return "" if candidate.entry.standing.can_split else CANNOT
+        return "" if candidate.entry and candidate.entry.standing.can_split else CANNOT

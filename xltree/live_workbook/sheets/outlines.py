@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from xltree.emitter.styles import class_style
 from xltree.live_workbook.node_names import node_name
-from xltree.live_workbook.sheets.view import View
+from xltree.live_workbook.sheets.view import UNFINISHED, View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.planner.tree import Place
 from xltree.xlsx.cells import Area
@@ -60,22 +60,22 @@ class _NodeList:
         column.show(of_row, [value(place) for place in self.places], style)
 
 
-def write_tree(view: View) -> tuple[Sheet, Area]:
+def write_tree(view: View, shown: Column) -> tuple[Sheet, Area]:
     """Also gives the nodes' names, for dropdowns."""
     sheet = view.open("Tree", "The tree", "Each node, indented under its parent. Settings can override any split.")
     nodes, attributes = view.machinery.nodes, view.machinery.columns.name
-    rows = _NodeList(
-        view, Listing(sheet, nodes.rows), view.machinery.order.tree_node, list(view.start.tree.root.walk())
-    )
+    rows = _NodeList(view, Listing(sheet, shown.rows), shown, list(view.start.tree.root.walk()))
     names = rows.add_names()
     rows.add(
         "Branch",
         lambda node: f'REPT("{_INDENT}",{nodes.depth.pick(node)})&{nodes.branch.pick(node)}',
         lambda place: _INDENT * place.depth + view.branch_at(place),
     )
-    rows.add(
+    questions = rows.add(
         "Splits on",
-        lambda node: f'IF({nodes.asks.pick(node)}=0,"",{attributes.pick(nodes.asks.pick(node))})',
+        lambda node: view.unless_unfinished(
+            node, f'IF({nodes.asks.pick(node)}=0,"",{attributes.pick(nodes.asks.pick(node))})'
+        ),
         lambda place: place.column.name if place.children else "",
         "label",
     )
@@ -85,19 +85,19 @@ def write_tree(view: View) -> tuple[Sheet, Area]:
         lambda place: "" if place.children else place.prediction,
         "bold",
     )
+    sheet.highlight(questions.area, f'{questions[0]}="{UNFINISHED}"', "warning")
     rows.add_counts(predictions)
     rows.table.freeze_headings()
     sheet.widths |= {1: 19, 2: 50, 3: 22, 4: 18}
     return sheet, names.area
 
 
-def write_rules(view: View) -> Sheet:
+def write_rules(view: View, shown: Column) -> Sheet:
     sheet = view.open("Rules", "Rules", "Each path from the root to a leaf, read as a sentence.")
-    machinery = view.machinery
-    table = Listing(sheet, machinery.nodes.rows - machinery.slots.rows)
-    rows = _NodeList(view, table, machinery.order.rule_node, view.start.tree.leaves)
+    table = Listing(sheet, shown.rows)
+    rows = _NodeList(view, table, shown, view.start.tree.leaves)
     rows.add_names()
-    rows.add("Rule", view.rule, view.rule_at, "shrink")
+    rows.add("Rule", lambda node: view.marked(node, view.rule(node)), view.rule_at, "shrink")
     predictions = rows.add("Predicts", view.prediction, lambda place: place.prediction, "bold")
     rows.add("Confidence", view.confidence, view.confidence_at, "percent")
     rows.add_counts(predictions)

@@ -1,16 +1,18 @@
-"""What Settings reports back: how each column is taken, what came of each override, and whether all is well."""
+"""What Settings reports back: how each column is taken, what came of each request, and whether all is well."""
 
 from enum import StrEnum
 
+from xltree.live_workbook.choices import Role
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.start import Role, Start
-from xltree.table.model import Column
-from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import Formula, first_that_holds, is_warning, literal, sentence
+from xltree.live_workbook.settings import Limit
+from xltree.live_workbook.start import Start, Treatment, is_empty
+from xltree.live_workbook.tables import PHRASE, Column, working
+from xltree.table import model
+from xltree.xlsx.formulas import Expression, Formula, first_that_holds, is_warning, listed, literal, sentence
 
 _APPLIED = "✓ Applied"
-_GROWN = "✓ The tree is grown from {records} records."
-_IS_IDENTIFIER = " {column} is an identifier."
+_GROWN = "✓ The tree predicts {target} from {records} records."
+_IS_IDENTIFIER, _IS_IGNORED = " {column} is an identifier.", " {column} is ignored."
 _LEFT_OUT = " Left out for want of a class: {records}."
 
 
@@ -23,46 +25,54 @@ class _Kind(StrEnum):
     EMPTY = "empty"
 
 
-def write_report(machinery: Machinery, start: Start) -> Cell:
-    """Gives the cell that holds 1 while the tree can be trusted."""
-    kinds = {column.name: _kind(start, column, role) for column, role in zip(start.table.columns, start.roles)}
-    _write_columns(machinery, start, kinds)
+_REMARKS = {_Kind.IDENTIFIER: _IS_IDENTIFIER, _Kind.IGNORED: _IS_IGNORED}
+
+
+def write_report(machinery: Machinery, start: Start) -> None:
+    kinds = {column.name: _kind(start, column) for column in start.table.columns}
+    _write_columns(machinery, kinds)
+    _write_exceptions(machinery, start)
     _write_overrides(machinery, start)
     settings, all_is_well = machinery.settings, _all_is_well(machinery, start, kinds)
-    warnings = [(is_warning(check), f"{check}") for check in settings.limits.values()]
+    warnings = [(is_warning(check), f"{check}") for check in settings.checks.values()]
     settings.status.set(Formula(first_that_holds(warnings, all_is_well.text), all_is_well.value))
-    trusted = machinery.slots.sheet.labelled("Within limits").add(None)
-    return trusted.set_formula(f"IF({is_warning(settings.status)},0,1)")
+    machinery.choices.trusted.set_formula(
+        f"IF(OR({listed(is_warning(settings.checks[limit]) for limit in Limit)}),0,1)"
+    )
 
 
-def _kind(start: Start, column: Column, role: Role) -> _Kind:
+def _kind(start: Start, column: model.Column) -> _Kind:
     if column is start.table.target:
         return _Kind.CLASS
     if column.name in start.table.attribute_names:
         return _Kind.NUMBERS if column.numeric else _Kind.LABELS
-    if role is Role.IGNORE:
+    if start.exceptions.get(column.name, Treatment()).role is Role.IGNORE:
         return _Kind.IGNORED
-    is_empty = column.missing.all() or (not column.numeric and not any(column.labels))
-    return _Kind.EMPTY if is_empty else _Kind.IDENTIFIER
+    return _Kind.EMPTY if is_empty(column) else _Kind.IDENTIFIER
 
 
 def _all_is_well(machinery: Machinery, start: Start, kinds: dict[str, _Kind]) -> Formula:
     """The status within limits, which names what was left out."""
     columns, totals = machinery.columns, machinery.totals
-    parts = [sentence(_GROWN, records=totals.records)]
-    for row in range(columns.rows):
-        named = sentence(_IS_IDENTIFIER, column=columns.name[row])
-        parts.append(f'IF({columns.identifier[row]}>{columns.used[row]},{named},"")')
+    remarks = working(machinery.choices.sheet, "Remarks on the columns", columns.rows).column("Remark", PHRASE)
+    cases = [
+        (f'{machinery.settings.columns.taken_as[0]}="{kind}"', sentence(remark, column=columns.name[0]))
+        for kind, remark in _REMARKS.items()
+    ]
+    remarks.fill_down(first_that_holds(cases, '""'))
+    parts = [sentence(_GROWN, target=Expression(columns.name.pick(totals.target)), records=totals.records)]
+    parts += [f"{remarks[row]}" for row in range(remarks.rows)]
     parts.append(f'IF({totals.left_out}>0,{sentence(_LEFT_OUT, records=totals.left_out)},"")')
-    identifiers = [_IS_IDENTIFIER.format(column=name) for name, kind in kinds.items() if kind is _Kind.IDENTIFIER]
-    return Formula("&".join(parts), "".join([_GROWN.format(records=len(start.table)), *identifiers]))
+    said = [_REMARKS[kind].format(column=name) for name, kind in kinds.items() if kind in _REMARKS]
+    grown = _GROWN.format(target=start.table.target_name, records=len(start.table))
+    return Formula("&".join(parts), "".join([grown, *said]))
 
 
-def _write_columns(machinery: Machinery, start: Start, kinds: dict[str, _Kind]) -> None:
+def _write_columns(machinery: Machinery, kinds: dict[str, _Kind]) -> None:
     shown, columns = machinery.settings.columns, machinery.columns
 
     def taken_as(row: int) -> str:
-        why_unused = [(f'{shown.role[row]}="{Role.IGNORE}"', literal(_Kind.IGNORED))]
+        why_unused = [(f'{columns.role[row]}="{Role.IGNORE}"', literal(_Kind.IGNORED))]
         why_unused.append((f"{columns.identifier[row]}=1", literal(_Kind.IDENTIFIER)))
         cases = [
             (f"{columns.filled[row]}=0", '""'),
@@ -70,12 +80,33 @@ def _write_columns(machinery: Machinery, start: Start, kinds: dict[str, _Kind]) 
             (f"{columns.used[row]}=0", first_that_holds(why_unused, literal(_Kind.EMPTY))),
             (f"{columns.is_number[row]}=1", literal(_Kind.NUMBERS)),
         ]
-        return first_that_holds(cases, literal(_Kind.LABELS))
+        return f'IFERROR({first_that_holds(cases, literal(_Kind.LABELS))},"")'
 
-    shown.name.show(lambda row: f"{columns.name[row]}", list(kinds), "bold")
+    shown.name.show(lambda row: f'IFERROR({columns.name[row]},"")', list(kinds), "bold")
     shown.taken_as.show(taken_as, list(kinds.values()))
-    cuts = [start.cuts.get(name, "") for name in kinds]
-    shown.threshold.show(lambda row: f'IF({columns.used[row]}=1,{columns.cut[row]},"")', cuts, "left")
+
+
+def _show_outcomes(outcomes: Column, formulas: list[str], applied: int) -> None:
+    outcomes.show(formulas.__getitem__, [_APPLIED] * applied, "check nowrap spill indent")
+    outcomes.head.style = "indent"
+    outcomes.head.sheet.highlight(outcomes.area, f'LEFT({outcomes[0]},1)="✗"', "crossed")
+
+
+def _write_exceptions(machinery: Machinery, start: Start) -> None:
+    shown, columns = machinery.settings.exceptions, machinery.columns
+
+    def outcome(row: int) -> str:
+        column = machinery.excepted[row]
+        cases = [
+            (f'{shown.name[row]}=""', '""'),
+            (f"{column}=0", '"✗ Not on Data"'),
+            (f"{columns.exception.pick(column)}<>{row + 1}", '"✗ A row above decides"'),
+            (f'AND({shown.cut_at[row]}<>"",{columns.is_number.pick(column)}=0)', '"✗ No numbers to cut"'),
+        ]
+        return f'IFERROR({first_that_holds(cases, literal(_APPLIED))},"")'
+
+    _show_outcomes(shown.outcome, list(map(outcome, range(shown.rows))), len(start.exceptions))
+    shown.sheet.offer(shown.name.area, columns.name.area)
 
 
 def _write_overrides(machinery: Machinery, start: Start) -> None:
@@ -91,6 +122,5 @@ def _write_overrides(machinery: Machinery, start: Start) -> None:
         is_empty = f'OR({shown.node[row]}="",{shown.attribute[row]}="")'
         return f'IF({is_empty},"",IFERROR({found},"✗ Not applied: there is no such node"))'
 
-    shown.outcome.show(outcome, [_APPLIED for _ in start.problem.forced_splits], "check nowrap spill indent")
-    shown.sheet.highlight(shown.outcome.area, f'LEFT({shown.outcome[0]},1)="✗"', "crossed")
+    _show_outcomes(shown.outcome, list(map(outcome, range(shown.rows))), len(start.problem.forced_splits))
     shown.sheet.offer(shown.attribute.area, machinery.columns.name.area)

@@ -6,15 +6,18 @@ from functools import cached_property
 
 from xltree.emitter.sheets.rules.sheet import NO_RECORDS
 from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.machinery.nodes import ROOT_BRANCH
+from xltree.live_workbook.settings import STATUS_HEIGHT
 from xltree.live_workbook.start import Start
-from xltree.planner.conditions import AND, IS_BOUNDED
+from xltree.planner.conditions import AND
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.rules import ALWAYS, IF_THEN, OUTCOME
 from xltree.planner.tree import Place
-from xltree.table.model import MISSING
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import Expression, Formula, Value, sentence
+from xltree.xlsx.formulas import WARNING, Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Sheet
+
+UNFINISHED = f"{WARNING} unfinished"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,10 @@ class View:
 
     machinery: Machinery
     start: Start
-    trusted: str  # 1 within limits, else 0
+
+    @property
+    def trusted(self) -> str:
+        return self.machinery.trusted
 
     @cached_property
     def judged(self) -> Judged:
@@ -38,10 +44,11 @@ class View:
     def class_count(self) -> str:
         return f"{self.machinery.totals.classes:$}"
 
-    def open(self, name: str, title: str, lead: str) -> Sheet:
+    def open(self, name: str, title: str, lead: str, status: Formula | None = None) -> Sheet:
         sheet = Sheet(name)
         sheet.open(title, lead)
-        sheet.checks.append(sheet.say(self.machinery.settings.status.copy(), "check"))
+        sheet.checks.append(sheet.say(status or self.machinery.settings.status.copy(), "check"))
+        sheet.heights[sheet.row - 1] = STATUS_HEIGHT
         return sheet
 
     def head_classes(self, heads: Sequence[Cell], prefix: Formula | None = None) -> None:
@@ -49,8 +56,8 @@ class View:
         for code, (head, name) in enumerate(zip(heads, self.machinery.class_names.cells(0))):
             text = f"{prefix.text}&{name:$}" if prefix else f"{name:$}"
             value = words + self.classes[code] if code < len(self.classes) else ""
-            head.set(Formula(f'IF({self.trusted}*{self.class_count}>{code},{text},"")', value)).style = "right"
-            head.sheet.widths[head.column] = max(12 + len(words), len(value) + 3)
+            head.set(Formula(f'IF({self.trusted}*{self.class_count}>{code},{text},"")', value)).style = "right shrink"
+            head.sheet.widths[head.column] = max(12, len(value) + 3)
 
     def class_name(self, code: object) -> str:
         return self.machinery.class_names.along(0).item(code)
@@ -85,10 +92,11 @@ class View:
         return IF_THEN.format(conditions=AND.join(branches), outcome=outcome)
 
     def branch_at(self, place: Place) -> str:
-        """The planner has a number's two sides as labels."""
-        condition = place.branch
-        if not condition:
-            return "All records"
-        if condition.attribute in self.start.cuts and condition.labels != (MISSING,):
-            return IS_BOUNDED.format(attribute=condition.attribute, answer=condition.answer)
-        return str(condition)
+        return str(place.branch or ROOT_BRANCH)
+
+    def unless_unfinished(self, node: object, formula: str) -> str:
+        return f'IF({self.machinery.nodes.unfinished.pick(node)}=1,"{UNFINISHED}",{formula})'
+
+    def marked(self, node: object, text: str) -> str:
+        """The text, after a warning if the node is unfinished."""
+        return f'IF({self.machinery.nodes.unfinished.pick(node)}=1,"{UNFINISHED}: ","")&{text}'

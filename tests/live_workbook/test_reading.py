@@ -1,0 +1,132 @@
+"""What is pasted into a live workbook is read as `build` reads it, or raises a warning."""
+
+import random
+
+import pytest
+from support.engines import libreoffice_german, warnings
+from support.pasting import (
+    FIRST_ROW,
+    MEDIUM,
+    SMALL,
+    STATUS,
+    as_csv,
+    assert_is_planned,
+    column,
+    exception,
+    pasted,
+    quickly,
+)
+
+import xltree
+from xltree.table.spelling import MISSING_MARKS
+
+CLASSES = ["yes", "no", "no", "yes", "no", "yes", "yes", "no"]
+SHUFFLED = random.Random(0).sample(range(1, 9), 8)
+SCATTERED = [1042, 7, 311, 96, 5000, 18, 733, 264]
+
+
+def table_of(columns, classes=CLASSES):
+    return [[*columns, "Shift", "y"], *map(list, zip(*columns.values(), "aabbabab", classes))]
+
+
+@pytest.mark.parametrize(
+    ("columns", "identifiers"),
+    [
+        ({"CustomerID": SCATTERED, "PAID": SCATTERED, "Order no.": SCATTERED}, ["CustomerID", "Order no."]),
+        ({"Seat": SHUFFLED, "Age (years)": SHUFFLED, "id": [n + 0.5 for n in range(8)]}, ["Seat"]),
+        ({"Year": range(2001, 2009), "Fell": [n + 2000 for n in SHUFFLED], "Name": list("ABCDEFGH")}, ["Year", "Name"]),
+    ],
+)
+def test_identifiers(medium, tmp_path, columns, identifiers):
+    # The record without a class has its say: without it, Seat and Year would not count up.
+    table = table_of(columns, [*CLASSES[:3], "", *CLASSES[4:]])
+    values = quickly(pasted(medium, tmp_path / "ids.xlsx", Data=table))
+    assert_is_planned(values, table)
+    kinds = dict(zip(column(values, "Settings", "A", 15), column(values, "Settings", "B", 15)[: MEDIUM["columns"]]))
+    assert [name for name, kind in kinds.items() if kind == "an identifier"] == identifiers
+
+
+def test_numbers_as_text_missing_marks_and_spellings(medium, tmp_path):
+    numbers = ["1.50", " 2", 3, "-4.25", "1e1", "nan", "NA", "0.5"]
+    labels = ["red", "Red ", "r ed", "red.", "007", 7, "007", "?"]
+    mixed = table_of({"n": numbers, "colour": labels})
+    marks = [["a", "y"], *([mark, "x"] for mark in sorted(MISSING_MARKS)), *[["na", "z"], ["b", "z"], ["b", "x"]] * 3]
+    paths = [pasted(medium, tmp_path / f"{n}.xlsx", Data=table) for n, table in enumerate((mixed, marks))]
+    for values, table in zip([*libreoffice_german(paths), quickly(paths[0])], (mixed, marks, mixed)):
+        assert_is_planned(values, table)
+
+
+def test_row_1_is_what_settings_says_and_a_doubt_is_a_warning(medium, tmp_path):
+    def grown(table, first_row):
+        return quickly(pasted(medium, tmp_path / "row.xlsx", Data=table, Settings={FIRST_ROW: first_row}))
+
+    header, *records = table_of({"colour": list("rgrgrggr")})
+    assert_is_planned(grown(records, "a record"), records, header=False)
+    assert grown(records, "a header")[STATUS].startswith("⚠ Row 1 of Data looks like a record")
+    assert_is_planned(grown(records, "surely a header"), records)
+    assert grown([header, *records], "a record")[STATUS].startswith("⚠ Row 1 of Data looks like a header")
+
+
+def test_exceptions_go_by_name(medium, tmp_path):
+    table = table_of({"Seat": SHUFFLED, "Size": [3, 1, 2, 3, 1, 2, 2, 3]})
+    settings = exception(MEDIUM, 0, "Size", "use as labels") | exception(MEDIUM, 1, "Gone", "ignore")
+    settings |= exception(MEDIUM, 2, "seat", "use")
+    values = quickly(pasted(medium, tmp_path / "named.xlsx", Data=table, Settings=settings))
+    assert_is_planned(values, table, categorical="Size", use="Seat")
+    assert column(values, "Settings", "E", 24)[:3] == ["✓ Applied", "✗ Not on Data", "✓ Applied"]
+
+
+def one_column(*cells):
+    return [["a", "y"], *([cell, "xy"[number % 2]] for number, cell in enumerate(cells))]
+
+
+@pytest.mark.parametrize(
+    ("words", "table"),
+    [
+        ("15 records", one_column(*"pq" * 8)),
+        ("5 columns", [list("abcdey"), list("pppppx"), list("qqqqqy")]),
+        ("3 values", one_column(*"pqrs" * 2)),
+        ("2 classes", [["a", "y"], ["p", "x"], ["p", "y"], ["q", "z"]]),
+        ("text among its numbers", one_column(1.5, 2, 3, 4, 5, "6?", 7)),
+        ("numbers as text", one_column("1,5", "2,5", 3, "1,5")),
+        ("numbers as text", one_column(*(f"{n}K" for n in range(60, 68)))),
+        ("only in capitals", one_column("AA", "Aa", "aa")),
+        ("after 200 characters", one_column("x" * 200 + "a", "x" * 200 + "b", "c")),
+        ("Data is empty", []),
+        ("no heading in row 1", [["A title"], ["a", "y"], ["p", "x"]]),
+        ("Most records have no class", [["a", "y", "note"], ["p", "x", "see me"], ["q", "y"], ["p", "x"]]),
+        ("nothing to predict", [["y"], ["x"], ["z"]]),
+    ],
+)
+def test_each_limit_warns_and_shows_no_tree(small, tmp_path, words, table):
+    values = quickly(pasted(small, tmp_path / "past.xlsx", Data=table))
+    assert values[STATUS].startswith("⚠") and words in values[STATUS]
+    assert values["Tree", "A3"] == values[STATUS] and ("Tree", "A5") not in values
+    assert set(column(values, "Paths", "B", 2)) <= {"⚠", ""}
+    assert not [cell for cell, value in values.items() if str(value).startswith("#")]
+
+
+def test_test_records_and_a_new_case_are_read_as_the_training_records_were(medium, tmp_path):
+    training = [["n", "c", "y"], *([n, "pq"[n % 2], "low" if n < 4 else "uv"[n % 2]] for n in [*range(10), 0, 5])]
+    test = [["y", "c", "n"], ["low", "p", "3.5"], ["u", "Q ", 9], ["w", "p", 8], ["", "new", 7], ["v", "q", "NA"]]
+    path = pasted(medium, tmp_path / "test.xlsx", Data=training, Test=test, Predict={"B7": "8", "B8": "Q"})
+    values = quickly(path)
+    expected = xltree.tree(as_csv(training)).predict(as_csv([row[1:] for row in test]))
+    assert column(values, "Test results", "B", 15) == list(expected["Predicted"])
+    assert column(values, "Test results", "E", 15) == list(expected["Leaf"])
+    matrix = [[values["Test results", f"{letter}{row}"] for letter in "ABCD"] for row in range(7, 11)]
+    assert matrix == [["low", 1, 0, 0], ["u", 0, 0, 1], ["v", 1, 0, 0], ["another class", 0, 1, 0]]
+    assert values["Test results", "B11"] == 1 / 4 and values["Predict", "B14"] == "v" and not warnings(values)
+
+
+@pytest.mark.parametrize(
+    ("words", "test"),
+    [
+        ("no column n", [["m", "y"], [1, "x"]]),
+        ("Row 3 of Test has text", [["n"], [1], ["60K"]]),
+        (f"{SMALL['records']} records", [["n"], *[[1]] * 16]),
+    ],
+)
+def test_test_records_that_cannot_be_read_get_no_prediction(small, tmp_path, words, test):
+    values = quickly(pasted(small, tmp_path / "test.xlsx", Data=[["n", "y"], [1, "x"], [5, "z"]], Test=test))
+    assert words in warnings(values)["Test results", "A3"] and not column(values, "Test results", "B", 14)

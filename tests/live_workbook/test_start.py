@@ -1,0 +1,62 @@
+"""The workbook as it is written: its stored values, and the options that it refuses."""
+
+import pytest
+from support.engines import formualizer, formulas, gnumeric, libreoffice, mismatches
+from support.pasting import SMALL, as_csv, assert_is_planned, quickly
+from support.tables import random_rows
+
+import xltree
+from xltree import InputError
+
+TINY = {"records": 6, "columns": 3, "values": 3, "classes": 2, "levels": 2, "splits": 1}
+GAPS = b"n,c,y\n1.5,p,a\n2,q,a\n,p,b\n4,p,b\n5,q,a\n"
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    numbers = as_csv(random_rows(1, records=15, labelled=1, numeric=2, missing=0.1, awkward=False))
+    sources = [
+        (GAPS, TINY | {"test": GAPS, "max_depth": 2}),
+        ("loan-approval", SMALL),
+        ("weather", SMALL | {"criterion": "gini", "split": "1=windy", "max_depth": 2, "test": 0.3}),
+        (
+            "weather-numeric",
+            SMALL | {"algorithm": "id3", "criterion": "gain-ratio", "thresholds": "median", "max_depth": 2},
+        ),
+        (numbers, SMALL | {"values": 5, "splits": 4, "criterion": "error", "max_depth": 2}),
+    ]
+    folder = tmp_path_factory.mktemp("live")
+    return [xltree.live(source, folder / f"{n}.xlsx", **options).path for n, (source, options) in enumerate(sources)]
+
+
+@pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
+def test_the_stored_values_are_what_the_formulas_give(engine, written):
+    assert mismatches(written[:1] if engine is formulas else written, engine) == []
+
+
+def test_prepared_records_keep_the_order_of_their_labels(tmp_path):
+    """The lesson's bins run from Low to High, though its first record has neither."""
+    options = {"max_depth": 2, "prune": "none"}
+    path = xltree.live("admissions", tmp_path / "live.xlsx", levels=2, records=80, columns=7, values=5, **options).path
+    assert xltree.verify(path).ok
+    assert_is_planned(quickly(path), "admissions", **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"algorithm": "j48"}, "j48's own rules"),
+        ({"algorithm": "cart"}, "cart's own rules"),
+        ({"thresholds": "mode"}, "at their mode"),
+        ({"min_leaf": 2}, "no --min-leaf"),
+        ({"min_gain": 0.1}, "no --min-gain"),
+        ({"min_purity": 0.9}, "no --min-purity"),
+        ({"prune": "pessimistic"}, "no --prune"),
+        ({"levels": 1}, "need 2"),
+        ({"classes": 21}, "at most 20 classes"),
+    ],
+)
+def test_what_it_would_not_reproduce_is_refused(tmp_path, options, words):
+    with pytest.raises(InputError, match=words):
+        xltree.live("weather", tmp_path / "live.xlsx", **options)
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,23 @@
+"""What can be said on Settings."""
+
+from enum import StrEnum
+
+from xltree.choices import Thresholds
+
+CUTS = (Thresholds.BEST, Thresholds.MEAN, Thresholds.MEDIAN)
+OVERRIDES = 10
+BETWEEN_LABELS = ";"  # in a column's order
+# Formulas tell labels apart by this many characters.
+LONGEST_KEY = 200
+
+
+class Role(StrEnum):
+    IGNORE = "ignore"
+    USE = "use"
+    LABELS = "use as labels"
+
+
+class FirstRow(StrEnum):
+    HEADER = "a header"
+    RECORD = "a record"
+    SURELY_HEADER = "surely a header"  # however it looks

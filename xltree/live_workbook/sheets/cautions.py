@@ -1,0 +1,98 @@
+"""The checks on Settings that leave the tree in sight: a doubtful header, gaps in the table, and unfinished nodes."""
+
+from xltree.live_workbook.choices import FirstRow
+from xltree.live_workbook.machinery.cell_text import GAP
+from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.settings import Caution
+from xltree.live_workbook.sheets.checks import Check, show_checks
+from xltree.live_workbook.tables import NUMBER, WORD, Column, highest, working
+from xltree.words import plural
+from xltree.xlsx.formulas import Expression, Failure, first_that_holds
+
+_MOSTLY = 0.8
+# A word above numbers is stronger evidence of a header than anything else is against.
+_WORD_ABOVE_NUMBERS = -3
+# In a smaller table, a first record may well share no value with the others.
+_FEWEST_TO_JUDGE = 6
+_SHOWN_SO_FAR = "It is shown as far as it is known, with its unfinished nodes marked."
+
+
+def write_cautions(machinery: Machinery) -> None:
+    checks = {
+        Caution.HEADER: _header(machinery),
+        Caution.GAPS: _gaps(machinery),
+        Caution.SPLITS: _splits(machinery),
+        Caution.LEVELS: _levels(machinery),
+    }
+    show_checks(machinery, checks)
+
+
+def _header(machinery: Machinery) -> Check:
+    votes, said = _write_votes(machinery), machinery.settings.first_row
+    like_record = f'AND({said}="{FirstRow.HEADER}",MAX({votes})>0,SUM({votes})>=0)'
+    is_large = f"{machinery.totals.records}>={_FEWEST_TO_JUDGE}"
+    like_header = f'AND({said}="{FirstRow.RECORD}",{is_large},MAX({votes})<=0,MIN({votes})<0)'
+    failures = [
+        Failure(
+            like_record,
+            "Row 1 of Data looks like a record. On Settings, say that it is one, or surely a header.",
+        ),
+        Failure(like_header, "Row 1 of Data looks like a header, but Settings says that it is a record."),
+    ]
+    return Check("✓ Row 1 of Data looks like what it is said to be.", failures)
+
+
+def _write_votes(machinery: Machinery) -> Column:
+    """For each column: above 0 if its first cell would pass for a value, and below if for a name."""
+    columns, table = machinery.columns, working(machinery.choices.sheet, "Row 1 of Data", machinery.capacity.columns)
+    firsts, numbers, votes = table.column("Cell", WORD), table.column("Number", NUMBER), table.column("Like a value")
+    firsts.fill_down(machinery.text.tidied(machinery.data.cell(1, columns.number[0])))
+    numbers.fill_down(machinery.text.number(firsts[0]))
+    itself = f"(1-{machinery.choices.header_rows:$})"
+
+    def vote(column: int) -> str:
+        first, others = firsts[column], f"({columns.known[column]}-{itself})"
+        cases = [
+            (f'OR({first}="",{others}<1)', "0"),
+            (f"{first}={GAP}", "1"),
+            (f"{columns.numbers[column]}>{_MOSTLY}*{others}", f'IF({numbers[column]}="",{_WORD_ABOVE_NUMBERS},1)'),
+            (f"SUMPRODUCT(({machinery.cells.tidied[column]}={first})*1)>{itself}", "1"),
+            (f"2*{columns.different[column]}>{others}", "0"),  # where most labels are new, a new one says nothing
+        ]
+        return first_that_holds(cases, "-1")
+
+    votes.fill(vote)
+    return votes
+
+
+def _gaps(machinery: Machinery) -> Check:
+    """What lies past an empty row or column may be no part of the table."""
+    columns, records = machinery.columns, machinery.records
+    column, record = columns.filled.area.find(0), records.filled.area.find(0)
+    row = Expression(f"({record}+{machinery.choices.header_rows})")
+    failures = [
+        Failure(
+            f'COUNTIF({columns.filled},">0")<{machinery.totals.width}',
+            "Column {column} of Data is empty, and what follows it is counted. Fill it in, or clear what follows.",
+            {"column": Expression(column)},
+        ),
+        Failure(
+            f"SUM({records.filled})<{highest(f'{records.filled}*{records.number}')}",
+            "Row {row} of Data is empty, and what follows it is counted. Delete it, or clear what follows.",
+            {"row": row},
+        ),
+    ]
+    return Check("✓ The table has no empty row or column.", failures)
+
+
+def _splits(machinery: Machinery) -> Check:
+    splits, above_last = machinery.capacity.splits, range(machinery.node_rows[-1].start)
+    room = f"{plural(splits, 'split')} and {max(machinery.capacity.branches)} branches on a level"
+    crowded = f"SUM({machinery.nodes.unfinished.part(above_last)})>0"
+    return Check(f"✓ At most {room}.", [Failure(crowded, f"The tree goes beyond {room}. {_SHOWN_SO_FAR}")])
+
+
+def _levels(machinery: Machinery) -> Check:
+    room = plural(machinery.capacity.levels, "level")
+    too_deep = f"SUM({machinery.nodes.unfinished.part(machinery.node_rows[-1])})>0"
+    return Check(f"✓ At most {room}.", [Failure(too_deep, f"The tree goes beyond {room}. {_SHOWN_SO_FAR}")])
