@@ -40,8 +40,8 @@ def write_pictures(folder):
     photograph(EXAMPLES / "admissions.xlsx", "Evaluation", "evaluation", folder)
     xltree.assign("loan", folder / "task", counts="countifs", example=True)
     photograph(folder / "task" / "students" / "worksheet.xlsx", "Level 1", "worksheet", folder)
-    small = xltree.live(output=folder / "small.xlsx", records=14, columns=5, values=3, classes=2, levels=2).path
-    photograph(small, "Tree", "live", folder)
+    small = xltree.live("weather-numeric", folder / "small.xlsx", algorithm="id3", records=14, columns=5, levels=2).path
+    photograph(small, "Drawing", "live", folder)
 
 
 if __name__ == "__main__":

@@ -146,8 +146,8 @@ class Options:
 
     records: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for records (default: 500)")
     columns: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for columns, with the class (default: 12)")
-    values: int | None = _option(Group.CAPACITY, None, whole(3), "N", "room for each attribute's values (default: 8)")
-    classes: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for classes (default: 4)")
+    values: int | None = _option(Group.CAPACITY, None, whole(3), "N", "room for each attribute's values (default: 12)")
+    classes: int | None = _option(Group.CAPACITY, None, whole(2), "N", "room for classes (default: 5)")
     splits: int | None = _option(Group.CAPACITY, None, whole(1), "N", "room for splits on one level (default: 24)")
 # fmt: on
 

@@ -1,7 +1,7 @@
 """Every ordinary edit of Data is counted or raises a warning. LibreOffice makes them, so that references move."""
 
 from support.editing import after_edits
-from support.pasting import STATUS, assert_is_planned, column
+from support.pasting import MAX_DEPTH, STATUS, assert_is_planned, column
 
 import xltree
 
@@ -35,7 +35,12 @@ WARNED = [
 
 def test_each_edit_is_counted_or_warns(tmp_path):
     path = xltree.live("loan", tmp_path / "live.xlsx", **ROOM).path
-    results = after_edits([(path, "Data", edit) for edit in (*COUNTED, *WARNED)])
+    jobs = [(path, "Data", edit) for edit in (*COUNTED, *WARNED)]
+    *results, shallow, viewed = after_edits(
+        [*jobs, (path, "Settings", [("type_in", MAX_DEPTH, [[1]])]), (path, "Node", [("type_in", "B4", [["1.2"]])])]
+    )
+    assert_is_planned(shallow, "loan", max_depth=1)
+    assert viewed["Node", "A6"] == "Node 1.2: Income = Average" and viewed["Node", "F19"] == 4
     for values in results[: len(COUNTED)]:
         columns = filter(None, (column(values, "Data", letter, 1) for letter in "ABCDEF"))
         assert_is_planned(values, list(map(list, zip(*columns, strict=True))))

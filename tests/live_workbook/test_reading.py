@@ -91,6 +91,7 @@ def one_column(*cells):
         ("numbers as text", one_column("1,5", "2,5", 3, "1,5")),
         ("numbers as text", one_column(*(f"{n}K" for n in range(60, 68)))),
         ("only in capitals", one_column("AA", "Aa", "aa")),
+        ("only in capitals", one_column("AA", "Aa", "BB")),
         ("after 200 characters", one_column("x" * 200 + "a", "x" * 200 + "b", "c")),
         ("Data is empty", []),
         ("no heading in row 1", [["A title"], ["a", "y"], ["p", "x"]]),

@@ -101,7 +101,6 @@ def main(program, folder):
                 book = desktop.loadComponentFromURL(source, "_blank", 0, _properties(Hidden=True))
                 for name, *arguments in steps:
                     globals()[name](book.Sheets.getByName(sheet), *arguments)
-                book.calculateAll()
                 book.storeToURL(saved_as, _properties(FilterName="Calc MS Excel 2007 XML"))
                 book.close(True)
         finally:

@@ -94,7 +94,8 @@ def live(given: Namespace, progress: OnProgress) -> Outcome:
     room = done.capacity
     closing = (
         f"Wrote {done.path}, with room for {room.records:,} records, {room.columns:,} columns, {room.values:,} values, "
-        f"{room.classes:,} classes, {room.levels:,} levels and {room.splits:,} splits on a level."
+        f"{room.classes:,} classes, {room.levels:,} levels, {room.splits:,} splits on a level "
+        f"and {room.test_records:,} test records."
     )
     return Outcome(notices=done.notices, closing=closing)
 

@@ -12,6 +12,8 @@ _MOST_FORMULAS = 1_500_000
 _MOST_CLASSES = 20
 # Every program adds and divides whole numbers exactly up to here.
 _LARGEST_PACK = 2**45
+# Excel's MOD fails once the quotient passes about 2**40.
+_LEAST_BASE = 64
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Capacity:
     @property
     def base(self) -> int:
         """Class counts are packed into one number, as its digits in this base. Their sum stays below base - 1."""
-        return self.records + 2
+        return max(self.records + 2, _LEAST_BASE)
 
     @property
     def classes_a_pack(self) -> int:

@@ -10,7 +10,7 @@ from xltree.live_workbook.criteria import offered_criteria
 from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.start import Start
 from xltree.live_workbook.tables import Listing
-from xltree.xlsx.cells import REST, Cell
+from xltree.xlsx.cells import REST, Area, Cell
 from xltree.xlsx.formulas import Value
 from xltree.xlsx.sheet import Other, Sheet
 from xltree.xlsx.theme import formatted
@@ -88,6 +88,15 @@ class Settings:
     exceptions: Exceptions
     overrides: Overrides
     checks: dict[Limit | Caution, Cell]
+
+    @property
+    def inputs(self) -> list[Area]:
+        exceptions, overrides = self.exceptions, self.overrides
+        return [
+            self.target.to(self.first_row),
+            exceptions.name[0].to(exceptions.order[exceptions.rows - 1]),
+            overrides.node[0].to(overrides.attribute[overrides.rows - 1]),
+        ]
 
 
 def write_settings(start: Start, capacity: Capacity) -> Settings:

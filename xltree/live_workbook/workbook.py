@@ -24,6 +24,7 @@ from xltree.live_workbook.sheets.report import write_report
 from xltree.live_workbook.sheets.test_results import write_test_results
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.start import Start, fitting_capacity, make_start
+from xltree.live_workbook.waking import wake_on_any_edit
 from xltree.options import Group
 from xltree.progress import OnProgress, Progress, unwatched
 from xltree.study import make_study
@@ -70,9 +71,7 @@ def _describe(start: Start, capacity: Capacity) -> list[Sheet]:
     tree, node_names = write_tree(view, order.tree_nodes)
     settings.sheet.offer(settings.overrides.node.area, node_names, Other.TAKEN)
     test_results, test_machinery = write_test_results(view, test)
-    return [
-        settings.sheet,
-        data.sheet,
+    results = [
         write_drawing(view),
         tree,
         write_node(view, node_names),
@@ -80,8 +79,7 @@ def _describe(start: Start, capacity: Capacity) -> list[Sheet]:
         write_predict(view),
         write_evaluation(view),
         write_paths(view),
-        test.sheet,
-        test_results,
-        *machinery.sheets,
-        test_machinery,
     ]
+    inputs = [data.area, test.area, *(f"{area:$}" for area in (*settings.inputs, *view.inputs))]
+    wake_on_any_edit([settings.sheet, *results, test_results], inputs)
+    return [settings.sheet, data.sheet, *results, test.sheet, test_results, *machinery.sheets, test_machinery]

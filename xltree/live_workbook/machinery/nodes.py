@@ -3,6 +3,7 @@
 from xltree.emitter.stopping import STOPS, NodeFacts
 from xltree.emitter.target import has_one_class
 from xltree.live_workbook.machinery.cell_text import GAP
+from xltree.live_workbook.machinery.columns import magnitude
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.tables import Column
@@ -27,8 +28,15 @@ def number_branches(machinery: Machinery, column: object, asked: object) -> str:
 def answer(machinery: Machinery, column: object, branch: object, threshold: object) -> str:
     """A branch's label, without the attribute's name."""
     label = machinery.columns.labels.pick(column, branch)
-    side = f'CHOOSE({branch},"<= "&{threshold},"> "&{threshold},{_MISSING})'
+    side = f'IF({branch}={MISSING_APART + 1},{_MISSING},CHOOSE({branch},"<= ","> ")&{_spelt(threshold)})'
     return f"IF({machinery.columns.is_number.pick(column)}=1,{side},IF({label}={GAP},{_MISSING},{label}))"
+
+
+def _spelt(number: object) -> str:
+    """Each program writes a very small number in its own way, so this writes it as Python does: 4.5e-05."""
+    power = magnitude(f"ABS({number})")
+    small = f'ROUND({number}/10^{power},14)&IF({power}>-10,"e-0","e-")&ABS({power})'
+    return f"IF({power}<-4,{small},{number})"
 
 
 def write_root(machinery: Machinery) -> None:

@@ -1,6 +1,7 @@
 """The checks on Settings that the pasted table can be read, and is within the workbook's room."""
 
 from xltree.live_workbook.choices import CUTS, LONGEST_KEY, FirstRow, Role
+from xltree.live_workbook.machinery.cell_text import GAP
 from xltree.live_workbook.machinery.doubtful_numbers import has_stray_text, write_number_shapes
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.reading import OTHER_CASE, OTHER_ENDING
@@ -103,7 +104,11 @@ def _spelling(machinery: Machinery, faults: Working) -> Check:
         return f"AND({in_play},COUNTIF({firsts[column]},{mark})>0)"
 
     def differs_only_in_case(column: int) -> str:
-        return f"AND({has(column, OTHER_CASE)},{columns.different[column]}-{columns.has_gaps[column]}=1)"
+        """Where `build` would keep them apart: if nothing else does, and in genotypes such as Aa and BB."""
+        first, second, *_ = columns.labels.cells(column)
+        label = f"IF({first}={GAP},{second},{first})"
+        is_pair = f"AND(MOD(LEN({label}),2)=0,LEFT({label},1)=MID({label},2,1))"
+        return f"AND({has(column, OTHER_CASE)},OR({columns.different[column]}-{columns.has_gaps[column]}=1,{is_pair}))"
 
     capitals = "{column} has labels that differ only in capitals. Rename them."
     endings = f"{{column}} has labels that differ only after {LONGEST_KEY} characters. Shorten them."

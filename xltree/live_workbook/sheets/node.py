@@ -52,6 +52,7 @@ def write_node(view: View, names: Area) -> Sheet:
     sheet, machinery = view.open("Node", "The working at one node", lead), view.machinery
     named = sheet.labelled("Show").add(node_name(ROOT_ID), TEXT_INPUT)
     sheet.offer(named.area, names, Other.TAKEN)
+    view.inputs.append(named.area)
     picked = find_node(machinery, named)
     sheet.skip()
     title, verdict = sheet.line("band").add(None, "band"), sheet.say(None)

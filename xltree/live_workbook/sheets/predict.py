@@ -36,6 +36,7 @@ def _write_case(view: View, sheet: Sheet) -> Column:
         values[row].set(_first_value(table, row)).style = formatted("left", "@")
         sheet.highlight(values[row].area, f'{attributes[row]}<>""', "input")
         sheet.offer(values[row].area, columns.labels.along(row), Other.TAKEN)
+    view.inputs.append(values.area)
     return values
 
 

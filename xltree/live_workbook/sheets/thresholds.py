@@ -35,6 +35,7 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
     line.add("Thresholds of", "section")
     named, columns = line.add(None, TEXT_INPUT), view.machinery.columns
     sheet.offer(named.area, columns.name.area, Other.TAKEN)
+    view.inputs.append(named.area)
     best, number = rank_thresholds(view.machinery, picked, named), _number_at(root)
     tried, trials = _best_trials(view.start.problem, number.attribute) if number else (0, [])
     some = sentence(_SOME, column=Expression(columns.name.pick(best.column)), tried=Expression(best.tried))

@@ -1,7 +1,7 @@
 """What the sheets that people read share. Each stores the planner's values, and is empty while a limit is exceeded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from xltree.emitter.sheets.rules.sheet import NO_RECORDS
@@ -13,7 +13,7 @@ from xltree.planner.conditions import AND
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.rules import ALWAYS, IF_THEN, OUTCOME
 from xltree.planner.tree import Place
-from xltree.xlsx.cells import Cell
+from xltree.xlsx.cells import Area, Cell
 from xltree.xlsx.formulas import WARNING, Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Sheet
 
@@ -27,6 +27,7 @@ class View:
 
     machinery: Machinery
     start: Start
+    inputs: list[Area] = field(default_factory=list)  # the cells on these sheets that the user fills in
 
     @property
     def trusted(self) -> str:
