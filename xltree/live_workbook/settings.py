@@ -170,9 +170,9 @@ def _write_overrides(sheet: Sheet, start: Start) -> Overrides:
     overrides = Overrides(sheet)
     for row in range(OVERRIDES):
         overrides.node[row].style = overrides.attribute[row].style = TEXT_INPUT
-    for row, (node, attribute) in enumerate(start.problem.forced_splits.items()):
-        overrides.node[row].set(node_name(node))
-        overrides.attribute[row].set(start.table.attribute_names[attribute])
+    for row, place in enumerate(place for place in start.tree.places if place.id in start.problem.forced_splits):
+        overrides.node[row].set(node_name(place.id))
+        overrides.attribute[row].set(place.column.name)
     return overrides
 
 

@@ -56,7 +56,8 @@ def make_start(study: Study, notices: list[str]) -> Start:
         min_split=given.min_split,
         split=given.split,
     )
-    problem = Problem(table, options)
+    # Only what the formulas know of the table and the options, so that anything else shows as another tree.
+    problem = Problem(Table(table.columns, table.target_name, table.attribute_names), options)
     tree = grow(problem)
     check_same_tree(tree, study.model.tree)
     if left_out := listing(flag(name) for name in _WITHOUT_A_SHEET if getattr(given, name)):
