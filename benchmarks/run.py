@@ -78,7 +78,7 @@ def opening_live():
             "import pandas, sys; pandas.read_csv(sys.argv[1]).iloc[:, 1:].to_csv('full.csv', index=False)", table(500)
         )
     )
-    measure([*XLTREE, "live", "full.csv", "--max-depth", 5, "-o", "live.xlsx"])
+    measure([*XLTREE, "live", "full.csv", "--max-depth", 4, "-o", "live.xlsx"])
     measure(build("loan"))
     return libreoffice("live.xlsx"), libreoffice("built.xlsx")
 
