@@ -10,16 +10,18 @@ RECORD = [[11, "No", "Married", "High", "Yes"]]
 COLUMN = [["Pet"], *[["cat"], ["dog"]] * 5]
 # The loan lesson stands in A1:E11, with an ID in A.
 COUNTED = [
-    [("insert_rows", 2), ("type_in", "A2", RECORD)],
-    [("insert_rows", 12), ("type_in", "A12", RECORD)],
-    [("delete_rows", 11), ("delete_rows", 2)],
-    [("insert_columns", 2), ("type_in", "B1", COLUMN)],
+    [("insert_rows", 12), ("type_in", "A12", RECORD), ("insert_rows", 2), ("type_in", "A2", [[0, *RECORD[0][1:]]])],
+    [("delete_rows", 11), ("delete_rows", 2), ("delete_columns", 1)],
+    [("delete_columns", 5), ("insert_columns", 2), ("type_in", "B1", COLUMN)],
     [("insert_columns", 6), ("type_in", "F1", COLUMN)],
-    [("delete_columns", 1)],
-    [("delete_columns", 5)],
     [("sort", "A1:E11", 4), ("show_only", "A1:E11", 2, "No")],
-    [("cut_and_paste", "A2:E2", "A12"), ("delete_rows", 2)],
-    [("cut_and_paste", "E1:E11", "F1"), ("cut_and_paste", "A1:A11", "E1"), ("cut_and_paste", "B1:F11", "A1")],
+    [
+        ("cut_and_paste", "A2:E2", "A12"),
+        ("cut_and_paste", "A3:E12", "A2"),
+        ("cut_and_paste", "A1:A11", "F1"),
+        ("cut_and_paste", "B1:B11", "A1"),
+        ("cut_and_paste", "F1:F11", "B1"),
+    ],
 ]
 WARNED = [
     [("insert_rows", 1), ("type_in", "A1", RECORD)],

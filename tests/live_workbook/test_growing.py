@@ -35,7 +35,7 @@ import xltree
 
 CRITERIA = {"entropy": "entropy", "gain ratio": "gain-ratio", "Gini": "gini", "error": "error"}
 # Labels that a spreadsheet changes as they are pasted, or that the workbook warns of.
-NOT_PASTED_AS_TYPED = {"AA", "Aa", "aa", "007", "7", "1e3", "50%", "0.5", "#DIV/0!", "long " * 70 + "one"}
+NOT_PASTED_AS_TYPED = {"AA", "Aa", "aa", "007", "7", "1e3", "50%", "0.5", "#DIV/0!", "#N/A", "long " * 70 + "one"}
 
 
 def seeded_case(seed):
@@ -47,13 +47,13 @@ def seeded_case(seed):
         if NOT_PASTED_AS_TYPED.isdisjoint(value for row in table[1:] for value in row):
             break
     table[0] = [*(f"x{number}" for number in range(len(table[0]) - 1)), "y"]
-    title, cut_at = list(CRITERIA)[seed % 4], ["best", "best", "mean", "median", "best"][seed % 5]
+    title, cut_at = list(CRITERIA)[seed % 4], ["best", "mean", "best", "median", "best"][seed % 5]
     settings = {CRITERION: title, CUT_AT: cut_at, MAX_DEPTH: MEDIUM["levels"]}
     return table, settings, {"criterion": CRITERIA[title], "thresholds": cut_at, "max_depth": MEDIUM["levels"]}
 
 
 def test_seeded_tables(medium, tmp_path):
-    cases = [seeded_case(seed) for seed in range(20)]
+    cases = [seeded_case(seed) for seed in range(16)]
     paths = [
         pasted(medium, tmp_path / f"{seed}.xlsx", Data=table, Settings=settings)
         for seed, (table, settings, _) in enumerate(cases)

@@ -2,6 +2,7 @@
 
 import random
 
+import pandas
 import pytest
 from support.engines import libreoffice_german, warnings
 from support.pasting import (
@@ -52,7 +53,7 @@ def test_numbers_as_text_missing_marks_and_spellings(medium, tmp_path):
     mixed = table_of({"n": numbers, "colour": labels})
     marks = [["a", "y"], *([mark, "x"] for mark in sorted(MISSING_MARKS)), *[["na", "z"], ["b", "z"], ["b", "x"]] * 3]
     paths = [pasted(medium, tmp_path / f"{n}.xlsx", Data=table) for n, table in enumerate((mixed, marks))]
-    for values, table in zip([*libreoffice_german(paths), quickly(paths[0])], (mixed, marks, mixed)):
+    for values, table in zip([*libreoffice_german(paths[:1]), *map(quickly, paths)], (mixed, mixed, marks)):
         assert_is_planned(values, table)
 
 
@@ -112,7 +113,7 @@ def test_test_records_and_a_new_case_are_read_as_the_training_records_were(mediu
     test = [["y", "c", "n"], ["low", "p", "3.5"], ["u", "Q ", 9], ["w", "p", 8], ["", "new", 7], ["v", "q", "NA"]]
     path = pasted(medium, tmp_path / "test.xlsx", Data=training, Test=test, Predict={"B7": "8", "B8": "Q"})
     values = quickly(path)
-    expected = xltree.tree(as_csv(training)).predict(as_csv([row[1:] for row in test]))
+    expected = xltree.tree(as_csv(training)).predict(pandas.DataFrame(test[1:], columns=test[0]))
     assert column(values, "Test results", "B", 15) == list(expected["Predicted"])
     assert column(values, "Test results", "E", 15) == list(expected["Leaf"])
     matrix = [[values["Test results", f"{letter}{row}"] for letter in "ABCD"] for row in range(7, 11)]

@@ -8,7 +8,7 @@ from support.tables import random_rows
 import xltree
 from xltree import InputError
 
-TINY = {"records": 6, "columns": 3, "values": 3, "classes": 2, "levels": 2, "splits": 1}
+TINY = {"records": 6, "columns": 3, "values": 3, "classes": 2, "levels": 1, "splits": 1}
 GAPS = b"n,c,y\n1.5,p,a\n2,q,a\n,p,b\n4,p,b\n5,q,a\n"
 
 
@@ -16,7 +16,7 @@ GAPS = b"n,c,y\n1.5,p,a\n2,q,a\n,p,b\n4,p,b\n5,q,a\n"
 def written(tmp_path_factory):
     numbers = as_csv(random_rows(1, records=15, labelled=1, numeric=2, missing=0.1, awkward=False))
     sources = [
-        (GAPS, TINY | {"test": GAPS, "max_depth": 2}),
+        (GAPS, TINY | {"test": GAPS, "max_depth": 1}),
         ("loan-approval", SMALL),
         ("weather", SMALL | {"criterion": "gini", "split": "1=windy", "max_depth": 2, "test": 0.3}),
         (

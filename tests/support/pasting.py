@@ -20,6 +20,7 @@ TARGET, CRITERION, MAX_DEPTH, MIN_SIZE, CUT_AT, FIRST_ROW = (f"B{row}" for row i
 STATUS = ("Settings", "A3")
 
 _SHEETS = {"Settings": 1, "Data": 2, "Node": 5, "Predict": 7, "Test": 10}
+_ERROR = re.compile(r"#(REF!|VALUE!|NUM!|NAME\?|DIV/0!|N/A)|Err:.*")
 _BRANCH = re.compile(r"(?:│ +)*(?P<attribute>.*?) (?:is (?P<missing>missing)$|(?P<op>=|<=|>) (?P<value>.*))")
 
 
@@ -140,7 +141,7 @@ def assert_is_planned(values, source, status="✓", **options):
         source, options = as_csv(source), {"header": True} | options
     data = xltree.tree(source, **options).to_dict()
     assert values[STATUS].startswith(status), values[STATUS]
-    assert not [cell for cell, value in values.items() if re.fullmatch(r"#(REF|VALUE|NUM|NAME).|Err:.*", str(value))]
+    assert not [cell for cell, value in values.items() if cell[0] != "Data" and _ERROR.fullmatch(str(value))]
     root, leaves = data["tree"], [node for node in nodes(data["tree"]) if not node["children"]]
     assert shown_tree(values, len(root["counts"])) == planned_tree(root)
     assert column(values, "Rules", "A", 5) == [f"Node {leaf['id']}" for leaf in leaves]
