@@ -79,8 +79,10 @@ def write_arff(path, table, weights=None):
 
 @pytest.mark.parametrize(
     "name",
-    ["iris", "diabetes", "glass", "ionosphere", "credit-g", "contact-lenses", "weather.numeric", "weather.nominal"]
-    + ["vote", "soybean", "labor", "breast-cancer"],
+    [
+        *("iris", "diabetes", "glass", "ionosphere", "credit-g", "contact-lenses", "weather.numeric"),
+        *("weather.nominal", "vote", "soybean", "labor", "breast-cancer"),
+    ],
 )
 def test_j48_on_public_data(name):
     path = EXAMPLES / f"{name}.arff"

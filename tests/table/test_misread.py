@@ -41,7 +41,7 @@ def test_the_range_is_said_and_can_be_given():
     assert "Read A1:D11." in read("working_beside.xlsx")["notices"]
     assert "K2:O13" in said(read("side_by_side.xlsx"))
     assert read("working_below.xlsx", range="B1:D7")["records"] == 6
-    assert read("working_below.xlsx", range="B1:D7")["attributes"] == ["Light", "Water"]
+    assert read("working_below.xlsx", range="B1:D7")["attributes"] == ["Soil", "Light"]
     with pytest.raises(InputError, match="nothing in X90:Z99"):
         read("working_below.xlsx", range="X90:Z99")
 

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
-from xltree.xlsx.cells import REST, Area, Cell, Strip
+from xltree.xlsx.cells import REST, Area, Cell, FilledDown, Strip
 from xltree.xlsx.formulas import WARNING, Content, Failure, Formula, Value, constant, guarded, not_a_warning
 
 CHART_ROWS, CHART_WIDTH = 18, 62
@@ -67,6 +67,7 @@ class Sheet:
     about: str = ""
     cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
     strips: list[Strip] = field(default_factory=list)
+    filled_down: list[FilledDown] = field(default_factory=list)
     row_styles: dict[int, str] = field(default_factory=dict)
     highlights: list[Highlight] = field(default_factory=list)
     dropdowns: list[Dropdown] = field(default_factory=list)
@@ -101,6 +102,9 @@ class Sheet:
     def cell(self, row: int, column: int, style: str = "") -> Cell:
         """The cell that is there, or else a new one in this style."""
         return self.cells.get((row, column)) or self.put(row, column, None, style)
+
+    def fill_down(self, area: Area, formula: str, style: str = "") -> None:
+        self.filled_down.append(FilledDown(area, self.resolve(formula), style))
 
     def line(self, style: str = "") -> "Line":
         """Start the next free row. `style` runs across the whole sheet."""
@@ -165,7 +169,8 @@ class Sheet:
 
     @property
     def bottom(self) -> int:
-        return max([row for row, _ in self.cells] + [strip.area.bottom for strip in self.strips])
+        areas = [strip.area for strip in self.strips] + [run.area for run in self.filled_down]
+        return max([row for row, _ in self.cells] + [area.bottom for area in areas])
 
     @property
     def last_column(self) -> int:
@@ -173,11 +178,14 @@ class Sheet:
 
     @property
     def check_areas(self) -> list[Area]:
-        """For each column that has checks, the rows that they span."""
-        rows_by_column = defaultdict(list)
+        """For each column that has checks, the rows that they span. An area ends at a heading that looks like one."""
+        signs = [cell for cell in self if isinstance(cell.value, str) and cell.value.startswith(WARNING)]
+        lookalikes = [cell for cell in signs if cell not in self.checks]
+        rows_by_area = defaultdict(list)
         for cell in self.checks:
-            rows_by_column[cell.column].append(cell.row)
-        return [Area(self, min(rows), column, max(rows), column) for column, rows in rows_by_column.items()]
+            lookalikes_above = sum(other.column == cell.column and other.row < cell.row for other in lookalikes)
+            rows_by_area[cell.column, lookalikes_above].append(cell.row)
+        return [Area(self, min(rows), column, max(rows), column) for (column, _), rows in rows_by_area.items()]
 
     def __iter__(self) -> Iterator[Cell]:
         return iter(self.cells.values())
