@@ -52,6 +52,9 @@ def test_prepared_records_keep_the_order_of_their_labels(tmp_path):
         ({"min_gain": 0.1}, "no --min-gain"),
         ({"min_purity": 0.9}, "no --min-purity"),
         ({"prune": "pessimistic"}, "no --prune"),
+        ({"algorithm": "c45"}, "c45's own rules"),
+        ({"leaves": 3}, "does not prune"),
+        ({"missing": "share"}, "a value of its own"),
         ({"levels": 1}, "need 2"),
         ({"classes": 21}, "at most 20 classes"),
     ],
@@ -60,3 +63,11 @@ def test_what_it_would_not_reproduce_is_refused(tmp_path, options, words):
     with pytest.raises(InputError, match=words):
         xltree.live("weather", tmp_path / "live.xlsx", **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [({"weight": "n"}, "no weights"), ({"split": "1=n<=3"}, "its threshold")]
+)
+def test_weights_and_forced_thresholds_are_refused(tmp_path, options, words):
+    with pytest.raises(InputError, match=words):
+        xltree.live(b"n,c,y\n1,p,a\n2,q,a\n4,p,b\n4,p,b\n", tmp_path / "live.xlsx", **options)

@@ -32,6 +32,16 @@ def check_options(problem: Problem) -> None:
     for name, idle in _NOT_OFFERED.items():
         if getattr(options, name) != getattr(Options(), name):
             raise InputError(f"A live workbook has no {flag(name)}. Use {flag(name)} {idle}, or `xltree build`.")
+    if options.leaves:
+        raise InputError("A live workbook does not prune. Leave out --leaves, or use `xltree build`.")
+    if problem.table.weight_name:
+        raise InputError("A live workbook counts each row as one record, and takes no weights. Use `xltree build`.")
+    if problem.shares_missing:
+        raise InputError(
+            "A live workbook keeps missing as a value of its own. Use --missing category, or `xltree build`."
+        )
+    if any(forced.threshold is not None for forced in problem.forced_splits.values()):
+        raise InputError("A live workbook forces a node's attribute, but not its threshold. Leave that out of --split.")
     if len(options.split) > OVERRIDES:
         raise InputError(f"A live workbook holds {OVERRIDES} forced splits. Give fewer with --split.")
 
