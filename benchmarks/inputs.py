@@ -1,14 +1,14 @@
-"""Writes a benchmark's table: `inputs.py OUT RECORDS WIDTH` a seeded one, `inputs.py OUT FILE.arff` a real one."""
+"""Writes a table: `inputs.py OUT RECORDS WIDTH MISSING` a seeded one, `inputs.py OUT FILE.arff` a real one."""
 
 import sys
 from pathlib import Path
 
-import arff
 import numpy as np
 import pandas
+from scipy.io import arff
 
 
-def noisy_table(records, seed=11, wide=1):
+def noisy_table(records, wide=1, missing=0.0, seed=11):
     """8 categorical and 4 numeric columns, times `wide`, and a noisy class."""
     rng = np.random.RandomState(seed)
     words = np.array(["red", "green", "blue", "amber", "grey", "white"])
@@ -17,22 +17,27 @@ def noisy_table(records, seed=11, wide=1):
     signal = (codes[1] == 0) * 1.0 - (codes[3] > 2) + (numbers[0] - 50) / 15 - np.abs(numbers[1] - 50) / 15 + 0.8
     columns = {f"kind{n}": words[word_codes] for n, word_codes in enumerate(codes)}
     columns |= {f"size{n}": sizes for n, sizes in enumerate(numbers)}
-    return pandas.DataFrame(columns | {"outcome": np.where(signal + rng.normal(0, 0.8, records) > 0, "yes", "no")})
+    outcome = np.where(signal + rng.normal(0, 0.8, records) > 0, "yes", "no")
+    table = pandas.DataFrame(columns)
+    return table.mask(rng.random_sample(table.shape) < missing).assign(outcome=outcome)
 
 
 def read_arff(path):
-    loaded = arff.loads(Path(path).read_text())
-    return pandas.DataFrame(loaded["data"], columns=[name for name, _ in loaded["attributes"]])
+    records, _ = arff.loadarff(path)
+    return pandas.DataFrame(records).map(lambda value: value.decode() if isinstance(value, bytes) else value)
 
 
 def save(table, path):
     if path.suffix == ".csv":
         table.to_csv(path, index=False)
         return
-    kinds = [(name, "REAL" if column.dtype.kind == "f" else list(column.unique())) for name, column in table.items()]
-    path.write_text(arff.dumps({"relation": "table", "attributes": kinds, "data": table.to_numpy().tolist()}))
+    lines = ["@relation table"]
+    for name, column in table.items():
+        kind = "real" if column.dtype.kind == "f" else "{" + ",".join(column.dropna().unique()) + "}"
+        lines.append(f"@attribute {name} {kind}")
+    path.write_text("\n".join([*lines, "@data", table.to_csv(index=False, header=False, na_rep="?")]))
 
 
 if __name__ == "__main__":
-    output, source, *width = sys.argv[1:]
-    save(noisy_table(int(source), wide=int(*width)) if width else read_arff(source), Path(output))
+    output, source, *shape = sys.argv[1:]
+    save(noisy_table(int(source), int(shape[0]), float(shape[1])) if shape else read_arff(source), Path(output))

@@ -40,11 +40,11 @@ def python(code, *arguments):
     return [PYTHON, "-c", code, *arguments]
 
 
-def table(records, wide=1, kind="csv"):
+def table(records, wide=1, kind="csv", missing=0):
     """Made in another process: a child starts with its parent's memory, which would count towards its peak."""
-    path = Path(f"table-{records}-{wide}.{kind}")
+    path = Path(f"table-{records}-{wide}-{missing}.{kind}")
     if not path.exists():
-        measure([PYTHON, HERE / "inputs.py", path, records, wide])
+        measure([PYTHON, HERE / "inputs.py", path, records, wide, missing])
     return path
 
 
@@ -131,6 +131,22 @@ def comparisons(real):
             "j48, 100,000 records : Weka",
             0.5,
             lambda: ([*XLTREE, "tree", table(100_000), "--algorithm", "j48"], [*j48, table(100_000, kind="arff")]),
+        )
+        yield (
+            "j48, 100,000 records with 5% missing : Weka",
+            0.5,
+            lambda: (
+                [*XLTREE, "tree", table(100_000, missing=0.05), "--algorithm", "j48"],
+                [*j48, table(100_000, kind="arff", missing=0.05)],
+            ),
+        )
+    if shutil.which("Rscript"):
+        cart, rpart = [*XLTREE, "tree", "--algorithm", "cart"], ["Rscript", HERE / "rival.R"]
+        yield "cart, 100,000 records : rpart", 0.5, lambda: ([*cart, table(100_000)], [*rpart, table(100_000), 0])
+        yield (
+            "cart with ten folds, 100,000 records : rpart",
+            0.5,
+            lambda: ([*cart, table(100_000), "--folds", 10], [*rpart, table(100_000), 10]),
         )
     yield (
         "cart, 100,000 records : scikit-learn",

@@ -5,6 +5,9 @@ from pathlib import Path
 from support.shapes import rows, text
 from support.tables import random_rows, write_csv
 
+import xltree
+from xltree.emitter import budget
+
 
 def test_only_the_working_depends_on_the_size_of_the_workbook(run):
     source = write_csv("big.csv", random_rows(1, 2500, 3, 3, awkward=False))
@@ -19,3 +22,22 @@ def test_levels_past_the_hard_limit_are_refused_before_writing(run):
     source = write_csv("big.csv", random_rows(1, 40_000, 3, 3, awkward=False))
     status, _, error = run("build", source, "--levels", "all", "--algorithm", "cart")
     assert status == 2 and "would fit" in error and not Path("output").exists()
+
+
+def test_a_tree_too_large_to_list_says_so_and_is_still_judged_whole(monkeypatch, tmp_path):
+    monkeypatch.setattr(budget, "_MOST_NODE_CELLS", 600)
+    source = write_csv(tmp_path / "t.csv", random_rows(2, 300, 2, 2, awkward=False))
+    built = xltree.build(source, tmp_path / "t.xlsx", algorithm="cart", test=0.3, levels=1)
+    assert "the workbook lists the first" in text(built.path, "Summary")
+    accuracies = [row[1:3] for row in rows(built.path, "Evaluation") if row[:1] == ["Accuracy"]]
+    assert built.to_dict()["test"]["accuracy"] in [value for row in accuracies for value in row]
+    assert xltree.verify(built.path).ok
+
+
+def test_running_out_of_memory_gives_a_message(monkeypatch, run):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("xltree.planner.model.grow", exhaust)
+    status, _, error = run("build", "loan")
+    assert status == 2 and "memory" in error and not Path("output").exists()
