@@ -88,7 +88,7 @@ def build(
     source: Any, output: Any = None, *, force: bool = False, progress: OnProgress = unwatched, **options: Any
 ) -> DecisionTree:
     """Grow a tree and write its workbook to a path or a binary stream; by default to output/<name>.xlsx."""
-    study = make_study(source, options, progress)
+    study = make_study(source, options, progress, for_workbook=True)
     destination = Output.for_workbook(output, study.lesson.name, force, study.inputs)
     content, notices = _workbook(study, progress)
     destination.write(content)

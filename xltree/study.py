@@ -6,19 +6,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from xltree.choices import Pruning
+from xltree.errors import InputError
 from xltree.files.reading import is_in_memory, paths_of
 from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Group, Options, check_keywords, resolve
 from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
 from xltree.planner.evaluation.judging import Judged, positive_class
 from xltree.planner.model import Model, fit
-from xltree.planner.sampling import hold_out
+from xltree.planner.sampling import dealing_notices, hold_out
 from xltree.planner.simplify import Simplified, simplify
 from xltree.progress import OnProgress, Progress
 from xltree.table.load import load_table
 from xltree.table.model import Table
 from xltree.table.others import load_like
 from xltree.words import plural
+
+MAX_WORKBOOK_CELLS = 15_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +54,20 @@ class Study:
         return Judged(self.model.tree, self.model.recipe.apply(self.test), self.positive) if self.test else None
 
 
-def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *own_groups: Group) -> Study:
+def make_study(
+    source: Any, settings: Mapping[str, Any], progress: OnProgress, *own_groups: Group, for_workbook: bool = False
+) -> Study:
     """`own_groups` are the options that the command takes besides the common ones."""
     check_keywords(settings, *own_groups)
     lesson = open_lesson(source)
     options = resolve(lesson.settings, settings)
     progress(Progress("Reading the table"))
     table, notices = load_table(lesson.data, options)
+    if for_workbook and len(table) * len(table.columns) > MAX_WORKBOOK_CELLS:
+        raise InputError(
+            f"A workbook holds at most {MAX_WORKBOOK_CELLS:,} values, and this table has {len(table):,} records of "
+            f"{len(table.columns)}. Delete columns or use a sample. `xltree tree` takes the table as it is."
+        )
 
     def other_records(given: Any) -> Table | None:
         if given is None or isinstance(given, float):
@@ -71,6 +82,9 @@ def make_study(source: Any, settings: Mapping[str, Any], progress: OnProgress, *
         notices.append(f"Set {plural(test.records, 'record')} aside for testing, with seed {options.seed}.")
     progress(Progress("Growing the tree"))
     model = fit(table, options, validation, notices)
+    holds_out = isinstance(options.test, float) or (model.validation and not validation)
+    if holds_out or options.folds or options.prune is Pruning.CV:
+        notices += dealing_notices(table)
     if options.positive:
         positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
     folds = cross_validate(table, options, validation, progress) if options.folds else None

@@ -34,6 +34,12 @@ def test_a_tree_too_large_to_list_says_so_and_is_still_judged_whole(monkeypatch,
     assert xltree.verify(built.path).ok
 
 
+def test_a_table_too_large_for_a_workbook_still_gives_a_tree(monkeypatch, run):
+    monkeypatch.setattr("xltree.study.MAX_WORKBOOK_CELLS", 49)
+    status, _, error = run("build", "loan")
+    assert status == 2 and "10 records of 5" in error and run("tree", "loan")[0] == 0
+
+
 def test_running_out_of_memory_gives_a_message(monkeypatch, run):
     def exhaust(*_):
         raise MemoryError

@@ -56,7 +56,7 @@ def test_zhous_pre_pruning():
 
 def test_a_forced_threshold():
     """Six borrowers earn up to 97.5, half of whom default, and none of the other four does."""
-    tree = root("loan-numeric", algorithm="id3", criterion="gini", split="1=Income<=97.5")
+    tree = root("loan-numeric", criterion="gini", thresholds="best", split="1=Income<=97.5")
     assert (tree["children"][0]["records"], scores(tree, "impurity")["Income"]) == (6, approx(0.3))
     assert root("loan-numeric", split="1=Income<=72")["children"][0]["records"] == 2
     with pytest.raises(InputError, match="cannot divide"):

@@ -12,6 +12,7 @@ from support.shapes import leaves, nodes, root, rows
 from support.tables import random_rows, write_csv
 
 import xltree
+from xltree.planner.sampling import folds
 
 # For each file and its cp: a line a node, with its depth, attribute, records and prediction; then a line a subtree.
 SCRIPT = """
@@ -93,6 +94,22 @@ def test_kyphosis(tmp_path):
     assert cp_table(built.path) == [approx(line, abs=1e-6) for line in expected]
     sizes = [len(leaves(root(path, algorithm="rpart", target="Kyphosis", leaves=most))) for most in (1, 2, 4, 5, 9)]
     assert sizes == [1, 2, 2, 5, 5]
+
+
+@pytest.mark.parametrize(("name", "target"), [("kyphosis", "Kyphosis"), ("car.test.frame", "Mileage")])
+def test_the_same_folds_give_rs_errors(name, target, tmp_path):
+    table = pandas.read_csv(io.StringIO(r(f"write.csv(rpart::{name}, row.names = FALSE)")))
+    table = table[[*table.select_dtypes("number").dropna(axis=1).columns.drop(target, errors="ignore"), target]]
+    numbered = xltree.tree(table.assign(row=range(len(table))), target=target, use=["row"], algorithm="rpart")
+    fold_of = {}
+    for fold, (_, held_out) in enumerate(folds(numbered.study.model.problem.table, 10, 0), 1):
+        fold_of |= dict.fromkeys(held_out["row"].data.astype(int), fold)
+    table.to_csv(tmp_path / "t.csv", index=False)
+    groups = ",".join(str(fold_of[row]) for row in range(len(table)))
+    grow = f"rpart::rpart({target} ~ ., read.csv(commandArgs(TRUE)), xval = c({groups}))"
+    printed = r(f"fit <- {grow}; cat(fit$cptable[, 4:5] * fit$frame$dev[1])", tmp_path / "t.csv")
+    ours = xltree.tree(tmp_path / "t.csv", algorithm="rpart", prune="cv").study.model.fold_errors
+    assert [*ours.errors[::-1], *ours.standard_errors[::-1]] == approx(list(map(float, printed.split())), rel=1e-5)
 
 
 def test_folds_find_the_one_real_split():

@@ -31,6 +31,7 @@ class Book:
     problem: Problem
     data: Records
     live_depth: int  # nodes down to this depth are counted by formula
+    pruned_away: set[int] = field(default_factory=set)  # the serials of nodes whose split the final tree lacks
     nodes: dict[int, NodeCells] = field(default_factory=dict)  # by the node's serial
     # Columns in which any change needs a warning, because some working that reads them is not on the sheets.
     watched: set[str] = field(default_factory=set)

@@ -75,6 +75,7 @@ class CriterionFormulas:
     columns: Mapping[Score, ScoreColumn]
     branch_columns: Mapping[Score, BranchColumn] = field(default_factory=dict)
     tie_break: str = ""  # the sentence for a win by it, with the blanks {tied}, {best} and {winner}
+    legend: str = ""  # at the top of a Level sheet, for headings that do not explain themselves
 
     def __post_init__(self) -> None:
         """Where the two records disagreed, a sheet would be wrong without a word."""
@@ -276,6 +277,7 @@ GOODNESS = CriterionFormulas(
     planner.GOODNESS,
     title="goodness",
     best="the highest goodness",
+    legend="Goodness is 2·PL·PR × Q: PL and PR are the branches' shares, and Q adds up the gaps between their p.",
     impurity=ByTerms(
         heading="Error rate",
         task="Work out each class's share p. The error rate is 1 minus the largest, and 0 for an empty row.",

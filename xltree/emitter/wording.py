@@ -7,10 +7,10 @@ from xltree.planner.problem import Problem
 from xltree.planner.tree import Place, Stop
 from xltree.words import listing, shorten
 
-SHARING = (
-    "An attribute is scored on the records that have a value for it, and its gain is scaled by their share. The others "
-    "then go down every branch in proportion. Data shows each record's weight at each node."
+KNOWN_SHARE = (
+    "Where values are missing, gain = known records / all records × (the known row's impurity − the split's impurity)."
 )
+SHARING = "Records that lack the value go down every branch in proportion. Data shows each one's weight at each node."
 CLASSES_TIE = "The classes tie, and a tie goes to the first class."
 
 _MOST_BARRED = 5

@@ -94,6 +94,9 @@ def _open_book(study: Study, data_sheet: Sheet, levels: int) -> Book:
     tables = [table for table in (model.training, model.validation, study.test) if table]
     stored = legends(stage for table in tables for stage in model.recipe.stages(table))
     book = Book(model.problem, Records.write(data_sheet, model.training, stored, SPARE_ROWS), levels)
+    if study.options.prunes:
+        kept = {place.node.serial for place in model.tree.places if place.children}
+        book.pruned_away = {place.node.serial for place in model.grown.places if place.children} - kept
     is_computed = model.step is not None or study.options.cp is not None or study.options.folds
     if levels < levels_needed(model.grown) or is_computed:
         book.watch_everything()

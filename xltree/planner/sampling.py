@@ -16,6 +16,15 @@ def _deals_records(table: Table) -> bool:
     return table.weights is not None and table.has_whole_weights and table.records <= _MOST_DEALT
 
 
+def dealing_notices(table: Table) -> list[str]:
+    if not _deals_records(table):
+        return []
+    return [
+        f"The records that {table.weight_name} counts are held out one by one, so a row can be on both sides. If the "
+        "weights mean importance instead, the held-out figures flatter the tree: give weights that are not whole."
+    ]
+
+
 def _dealt(table: Table, seed: int) -> Array:
     """Each record's row, class by class and shuffled within each, so that every nth keeps the classes' shares."""
     rows = np.arange(len(table))

@@ -33,12 +33,12 @@ def test_the_highest_ratio_with_too_little_gain_is_a_mistake_under_c45(tmp_path)
     """Rare cuts off a few records cleanly. Zone gains far more, in six branches."""
     labels = {"a": "yyyyyyyn", "b": "yyyyyynn", "c": "yyyynnnn", "d": "yynnnnnn", "e": "ynnnnnnn", "f": "nnnnnnnn"}
     records = [
-        [zone, "rare" if position == 0 and label == "y" else "common", "pq"[position % 2], label]
+        [zone, "rare" if position < 2 and zone < "e" and zone != "c" else "common", "pq"[position % 2], label]
         for zone in labels
         for position, label in enumerate(labels[zone])
     ]
     table = write_csv(tmp_path / "t.csv", [["Zone", "Rare", "Other", "Class"], *records])
-    task = assigned(tmp_path, "abcdefgh", table, algorithm="c45", levels=1)
+    task = assigned(tmp_path, [f"s{number}" for number in range(40)], table, algorithm="c45", levels=1)
     lost = {}
     for habits in (Habits(), Habits(ignores_average=True)):
         work = {student: Student(task, task.records(student), habits).cells for student in task.ids}

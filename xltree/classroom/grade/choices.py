@@ -152,7 +152,9 @@ class Choices:
             deciding = {rival: self.position.trial(rival).scores[score] for rival in contenders}
             if self.position.problem.average_gain:
                 symptoms[BELOW_AVERAGE] = set(_leaders(deciding, contenders)) - set(best)
-        return {WORST_SPLIT: self._worst(score, rivals) - set(best), **symptoms}
+        # The best ratio may have the worst gain, and then it was picked for its ratio.
+        worst = self._worst(score, rivals) - set(best) - symptoms.get(BELOW_AVERAGE, set())
+        return {WORST_SPLIT: worst, **symptoms}
 
     def _worst(self, score: Score, rivals: Sequence[int]) -> set[int]:
         """Those that score no better than the last of the ones that divide the node."""

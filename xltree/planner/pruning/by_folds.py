@@ -57,4 +57,7 @@ def fold_errors(problem: Problem, subtrees: Subtrees, sequence_of: Callable[[Tre
         squares += (
             sequence.errors(node_errors(tree, held_out, power=2))[steps] if problem.criterion.numeric else of_fold
         )
-    return FoldErrors(count, errors, np.sqrt((squares - errors**2 / problem.table.records).clip(0)))
+    # Weights that are not whole have any scale, and it is their rows that were drawn.
+    records_a_draw = problem.table.records / most_folds(problem.table)
+    variances = (squares - errors**2 / problem.table.records).clip(0) * records_a_draw
+    return FoldErrors(count, errors, np.sqrt(variances))

@@ -120,7 +120,7 @@ class Layout(ABC):
         assert entry.known
         *branches, missing = entry.branches
         heading, classes, shared = self.sheet.line("heading"), list(self.target.classes.values()), []
-        heading.add_all(["Sharing the missing", "Share"], "spill")
+        heading.add_all(["Shared out", "Share"], "spill")
         heads = heading.add_all(classes, "right")
         heading.add_all(self.formulas.impurity.headings(classes), "right")
         for child, branch in zip(children, branches):

@@ -13,7 +13,7 @@ from xltree.emitter.sheets.level.ranking import Ranker
 from xltree.emitter.sheets.level.verdict import Verdict
 from xltree.emitter.statistics import Selection, statistic_formula
 from xltree.emitter.target import GroupCells
-from xltree.emitter.wording import SHARING, how_searched, search_title
+from xltree.emitter.wording import KNOWN_SHARE, SHARING, how_searched, search_title
 from xltree.planner.conditions import describe
 from xltree.planner.explanation import Candidate, Explanation
 from xltree.planner.tree import Place
@@ -40,7 +40,12 @@ def write_level(book: Book, sheet: Sheet, explanations: Sequence[Explanation]) -
         title = f"{sheet.name}: splitting the branches that are still mixed"
     else:
         title = f"{sheet.name}: choosing the first split"
-    layout.open(title, f"The attribute with {book.formulas.best} wins. Click any number to see its formula.")
+    lead = [
+        f"The attribute with {book.formulas.best} wins.",
+        book.formulas.legend,
+        "Click any number to see its formula.",
+    ]
+    layout.open(title, " ".join(filter(None, lead)))
     for explanation in explanations:
         _write_node(layout, explanation)
 
@@ -63,6 +68,8 @@ def _write_node(layout: Layout, explanation: Explanation) -> None:
     if explanation.candidates:
         ranking = _write_tables(layout, explanation)
         used, checks = ranking.entry_of(explanation.used), Verdict(layout, explanation, ranking).write()
+        if any(entry.known for entry in ranking.entries):
+            layout.sheet.say(KNOWN_SHARE, "quiet sentence")
     else:
         layout.write_before()
 

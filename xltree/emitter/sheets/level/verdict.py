@@ -42,6 +42,8 @@ class Verdict:
 
     def _all_is_well(self) -> str:
         place = self.explanation.place
+        if place.node.serial in self.layout.book.pruned_away:
+            return "✓ The grown tree has this split. Pruning removes it"
         if self.explanation.forced:
             return f"✓ The tree splits on {place.column.name}, as --split asks"
         return "✓ The tree uses this split" if place.children else "✓ The node stays a leaf"

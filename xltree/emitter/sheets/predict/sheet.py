@@ -94,6 +94,11 @@ def _as_label(book: Book, column: Column, typed: Cell, choices: Area) -> str:
     cases = [
         (f'TRIM({typed})=""', gap),
         *((f"SUMPRODUCT(({choices:$}={spelling})*1)>0", spelling) for spelling in spellings),
+        *(
+            (f"AND(ISLOGICAL({typed}),{typed}={label.upper()})", literal(stored))  # what typing it turns it into
+            for label, stored in legend.items()
+            if label.upper() in ("TRUE", "FALSE")
+        ),
         (is_missing_mark, gap),
     ]
     return first_that_holds(cases, otherwise=literal(_UNSEEN))

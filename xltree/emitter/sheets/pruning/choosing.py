@@ -34,10 +34,10 @@ def how_chosen(model: Model) -> str:
     return ""
 
 
-def write_choice(book: Book, model: Model, verdict: Line, rows: dict[int, StepRow]) -> None:
+def write_choice(book: Book, model: Model, limit: Line | None, verdict: Line, rows: dict[int, StepRow]) -> None:
     """Each step that qualifies is marked with its number, unseen."""
     assert model.step is not None
-    test, qualifying = _qualifying(book, model, rows)
+    test, qualifying = _qualifying(book, model, limit, rows)
     marks = [
         row.line.add(
             Formula(f'IF({test.format(**vars(row))},{row.step},"")', step if step in qualifying else ""), "unseen"
@@ -52,7 +52,7 @@ def write_choice(book: Book, model: Model, verdict: Line, rows: dict[int, StepRo
     verdict.sheet.highlight(table, f"{table.corner:$c}={kept:$}", "winner")
 
 
-def _qualifying(book: Book, model: Model, rows: dict[int, StepRow]) -> tuple[str, list[int]]:
+def _qualifying(book: Book, model: Model, limit_line: Line | None, rows: dict[int, StepRow]) -> tuple[str, list[int]]:
     """A row's test, with its cells as blanks; and the steps that pass it."""
     options = model.problem.options
     if options.leaves:
@@ -64,6 +64,9 @@ def _qualifying(book: Book, model: Model, rows: dict[int, StepRow]) -> tuple[str
             limit += f"+{literal(TIE)}*MAX({errors:$})"
         return f"{{held_out_errors}}<={limit}", model.best_steps
     spreads = across([row.standard_error for row in rows.values() if row.standard_error])
-    limit = f"({limit}+{spreads.item(errors.find(limit))})*(1+{literal(TIE)})"
+    assert limit_line
+    with_spread = Formula(f"{limit}+{spreads.item(errors.find(limit))}", model.fold_errors.limit)
+    limit = f"{limit_line.add(with_spread, book.target.style('decimal')):$}*(1+{literal(TIE)})"
+    limit_line.add("The fewest errors, plus their standard error.", "quiet spill")
     within = model.fold_errors.errors <= model.fold_errors.limit * (1 + TIE)
     return f"{{held_out_errors}}<={limit}", [step for step in rows if within[step]]

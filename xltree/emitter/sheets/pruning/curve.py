@@ -57,6 +57,7 @@ def write_curve(book: Book, sheet: Sheet, model: Model, validation: Records | No
     curve, steps = _Curve(book, model, errors, is_by_folds), _steps_shown(model)
     curve.write_headings(sheet, len(steps))
     rows = {step: curve.write_step(sheet.line(), step) for step in steps}
+    limit = sheet.labelled("Limit") if is_by_folds else None
     verdict = sheet.labelled("Step kept", "total") if model.step is not None else None
     corner = Cell(sheet, sheet.row + 1, 1)
     sheet.skip(CHART_ROWS + 1)
@@ -68,7 +69,7 @@ def write_curve(book: Book, sheet: Sheet, model: Model, validation: Records | No
     for cells in rows.values():
         curve.write_totals(cells, nodes, last)
     if verdict:
-        write_choice(book, model, verdict, {step: cells.row for step, cells in rows.items()})
+        write_choice(book, model, limit, verdict, {step: cells.row for step, cells in rows.items()})
 
     leaves = first.row.leaves.to(last.row.leaves)
     series = [Series(name, leaves, top.to(bottom)) for name, top, bottom in zip(curve.sides, first.rates, last.rates)]
@@ -133,8 +134,9 @@ class _Curve:
         title = "Cost-complexity pruning" if self.model.step is not None else "Error against the size of the tree"
         sheet.block("The CP table" if self._by_cp else title, " ".join(filter(None, lead)))
         costs = ["Splits", "Relative error", "CP"] if self._by_cp else ["Cost", "α"]
-        errors = [f"{side} errors" for side in self.sides] + (["Standard error"] if self.is_by_folds else [])
-        rates = [f"{side} RMSE" if self.book.target.numeric else f"{side} error" for side in self.sides]
+        errors = [f"{side} squared error" if self.book.target.numeric else f"{side} errors" for side in self.sides]
+        errors += ["Standard error"] if self.is_by_folds else []
+        rates = [f"{side} RMSE" if self.book.target.numeric else f"{side} error rate" for side in self.sides]
         sheet.headings(["Step"], ["Leaves", *costs, *errors, *rates])
 
     def write_step(self, line: Line, step: int) -> _StepCells:
@@ -176,8 +178,8 @@ class _Curve:
             cells.price.set(estimate).style = f"fixed {cells.price.style}"
 
     def write_nodes(self, sheet: Sheet) -> _NodeColumns:
-        sheet.block("Each node as a leaf")
-        steps, training = ["Leaf from step", "Cut off at step"], ["Cost", "Training errors"]
+        sheet.block("Each node as a leaf", "A node is a leaf from the first of its two steps until the second.")
+        steps, training = ["Leaf from step", "Until step"], ["Cost", "Training errors"]
         held_out = ["Predicts", "Validation errors", "Errors with no branch"] if self.validation else []
         sheet.headings(["Node"], [*steps, *training, *held_out])
         rows = [self._write_node(sheet.line(), place) for place in self._places]

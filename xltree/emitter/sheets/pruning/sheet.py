@@ -30,7 +30,8 @@ def _write_passes(book: Book, sheet: Sheet, model: Model, validation: Records | 
     if validation and book.problem.options.prune is Pruning.EARLY:
         sheet.block(
             "Stopping early",
-            "From the root down, a node is split only if its branches, as leaves, make fewer validation errors.",
+            "From the root down, a node is split only if its branches, as leaves, make fewer validation errors. Each "
+            "decision stands under the rows of its branches.",
         )
         shown = {place: decision for place, decision in model.early.items() if place.depth < book.live_depth}
         write_decisions(sheet, ValidationErrors(book, model, validation), shown)
