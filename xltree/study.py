@@ -22,7 +22,7 @@ from xltree.table.model import Table
 from xltree.table.others import load_like
 from xltree.words import plural
 
-MAX_WORKBOOK_CELLS = 15_000_000
+MAX_WORKBOOK_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)

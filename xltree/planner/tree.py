@@ -136,6 +136,18 @@ class Tree:
             places += place.children
         return places
 
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """In the order of `places`, and far quicker to list where no names or conditions are needed."""
+        nodes = [self.root.node]
+        for node in nodes:
+            nodes += node.children
+        return nodes
+
+    @property
+    def leaf_count(self) -> int:
+        return sum(not node.children for node in self.nodes)
+
     @property
     def table(self) -> Table:
         """The training records, as prepared."""
@@ -151,9 +163,12 @@ class Tree:
         names = {place.column.name for place in self.places if place.children}
         return [name for name in self.table.attribute_names if name in names]
 
-    @property
+    @cached_property
     def depth(self) -> int:
-        return self.places[-1].depth
+        depth, level = 0, self.root.node.children
+        while level:
+            depth, level = depth + 1, tuple(child for node in level for child in node.children)
+        return depth
 
     @property
     def shares_missing(self) -> bool:
@@ -162,7 +177,7 @@ class Tree:
 
     @cached_property
     def _router(self) -> Router:
-        return Router([place.node.split for place in self.places])
+        return Router([node.split for node in self.nodes])
 
     def upper_part(self, most_nodes: int) -> "Tree":
         """Its first nodes, level by level, which keep their positions. The splits that do not fit are UNLISTED."""

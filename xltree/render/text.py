@@ -13,7 +13,7 @@ _MOST_CLASSES_LISTED = 4
 def as_text(study: Study) -> str:
     tree = study.model.tree
     target = tree.table.target_name
-    records, leaves = plural(tree.root.node.tally.records, "record"), plural(len(tree.leaves), "leaf", "leaves")
+    records, leaves = plural(tree.root.node.tally.records, "record"), plural(tree.leaf_count, "leaf", "leaves")
     lines = [f"{target}: {records}, {leaves}", *map(_node_line, tree.root.walk())]
     if simplified := study.simplified:
         rules = [*(final.rule for final in simplified.rules), simplified.default]

@@ -44,7 +44,7 @@ def cross_validate(table: Table, options: Options, validation: Table | None, pro
         except InputError as error:
             raise InputError(f"In fold {fold + 1} of --folds: {error}") from None
         judged = Judged(model.tree, model.recipe.apply(held_out))
-        records, leaves = held_out.records, len(model.tree.leaves)
+        records, leaves = held_out.records, model.tree.leaf_count
         if model.problem.criterion.numeric:
             results.append(Fold(records, leaves, judged.total_squared_error, judged.rmse))
         else:

@@ -96,7 +96,7 @@ class Judged:
 
     @cached_property
     def predicted(self) -> Array:
-        predicted = np.array([place.node.prediction for place in self.tree.places])[self.nodes]
+        predicted = np.array([node.prediction for node in self.tree.nodes])[self.nodes]
         if self.is_shared.any():
             predicted[self.is_shared] = self.mixtures.argmax(axis=1)
         return np.asarray(predicted)

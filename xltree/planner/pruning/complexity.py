@@ -60,7 +60,7 @@ def _mean(node: Node) -> float:
 def by_complexity(tree: Tree, cp: float) -> Subtrees:
     """Step 0 is the tree that cp leaves."""
     root = tree.root.node
-    weighing = _Weighing(cp * root.tally.loss, [-np.inf] * len(tree.places))
+    weighing = _Weighing(cp * root.tally.loss, [-np.inf] * len(tree.nodes))
     weighing.weigh(root, root.tally.loss)
-    costs = np.array([place.node.tally.loss for place in tree.places]) / root.tally.records
+    costs = np.array([node.tally.loss for node in tree.nodes]) / root.tally.records
     return subtrees_of(tree, costs, np.array(weighing.worths) / root.tally.records, cp * costs[0])

@@ -67,14 +67,16 @@ class _Cut(NamedTuple):
 
 def weakest_links(tree: Tree, criterion: Criterion) -> Subtrees:
     records = tree.root.node.tally.records
-    tallies = [place.node.tally for place in tree.places]
-    costs = [tally.impurity(criterion.impurity) * tally.records / records for tally in tallies]
+    tallies = [node.tally for node in tree.nodes]
+    # Most nodes of a large tree are small, and have the same few counts.
+    cost_of = {tally: tally.impurity(criterion.impurity) * tally.records / records for tally in set(tallies)}
+    costs = [cost_of[tally] for tally in tallies]
     return subtrees_of(tree, np.array(costs), np.array(_alphas(tree, costs)), first_alpha=0)
 
 
 def subtrees_of(tree: Tree, costs: Array, alphas: Array, first_alpha: float) -> Subtrees:
     """`alphas` has the α at which each node would become a leaf; minus infinity if it is one from the start."""
-    parents = [place.parent.node.serial if place.parent else 0 for place in tree.places]
+    parents = [0, *(node.serial for node in tree.nodes for _ in node.children)]
     lowered = alphas.tolist()
     for node, parent in enumerate(parents):
         lowered[node] = min(lowered[node], lowered[parent])  # a node goes with its parent, if not before
@@ -90,10 +92,10 @@ def _alphas(tree: Tree, costs: list[float]) -> list[float]:
     """The cost for each leaf removed at which each node becomes a leaf."""
     alphas = [-np.inf] * len(costs)
     cuts_under: dict[int, list[_Cut]] = {}
-    for place in reversed(tree.places):
-        if not place.children:
+    for node in reversed(tree.nodes):
+        if not node.children:
             continue
-        serial, children = place.node.serial, [child.node.serial for child in place.children]
+        serial, children = node.serial, [child.serial for child in node.children]
         cuts = _merged([cuts_under.pop(child, []) for child in children])
         added, removed = costs[serial] - sum(costs[child] for child in children), len(children) - 1
         # A cut below that is dearer than this one never happens on its own.

@@ -19,14 +19,14 @@ class NodeErrors:
 
 def node_errors(tree: Tree, table: Table, power: int = 1) -> NodeErrors:
     """A record that is shared counts at each node by its weight there. Each error is raised to `power`."""
-    count = len(tree.places)
+    count = len(tree.nodes)
     actual = table.coded_like(tree.table).target
-    predictions = np.array([place.node.prediction for place in tree.places])
+    predictions = np.array([node.prediction for node in tree.nodes])
     as_leaf, stopped = np.zeros(count), np.zeros(count)
     for flow, stays in tree.flows(table):
         gaps = actual.data[flow.rows] - predictions[flow.nodes]
         errors = flow.amounts * (gaps ** (2 * power) if actual.numeric else gaps != 0)
         as_leaf += np.bincount(flow.nodes, errors, count)
         stopped += np.bincount(flow.nodes[stays], errors[stays], count)
-    is_split = np.array([bool(place.children) for place in tree.places])
+    is_split = np.array([bool(node.children) for node in tree.nodes])
     return NodeErrors(as_leaf, stopped * is_split)
