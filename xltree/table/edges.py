@@ -26,7 +26,7 @@ class _Past(Enum):
     UNCLEAR = auto()
 
 
-def _two_readings(grid: Grid, shorter: str, longer: str) -> InputError:
+def two_readings(grid: Grid, shorter: str, longer: str) -> InputError:
     return InputError(
         f"{grid.name}: the table could be {shorter} or {longer}. Say which with --range {shorter} or --range {longer}."
     )
@@ -58,7 +58,7 @@ def _is_short_line(grid: Grid, row: int) -> bool:
     if not grid.separator:
         return False
     usual = _usual_below(grid.widths, row)
-    return bool(grid.widths[row] != usual and grid.filled_counts[row + 1] == usual and _is_all_names(grid, row + 1))
+    return bool(grid.widths[row] != usual and grid.filled_counts[row + 1] == usual and is_all_names(grid, row + 1))
 
 
 def _is_export_detail(grid: Grid, row: int) -> bool:
@@ -82,10 +82,10 @@ def _names_groups(grid: Grid, row: int) -> bool:
     if not grid.filled[row, first_column]:
         names_needed -= 1  # a header may leave its corner empty
     names = {cell for cell in grid.row(row) if cell != ""}
-    return bool(len(names) < names_needed and len(grid) > row + 5 and _is_all_names(grid, row + 1))
+    return bool(len(names) < names_needed and len(grid) > row + 5 and is_all_names(grid, row + 1))
 
 
-def _is_all_names(grid: Grid, row: int) -> bool:
+def is_all_names(grid: Grid, row: int) -> bool:
     """Whether each of a row's cells is text that does not come again in the block below."""
     used, below = (
         [column for column in grid.columns if column.is_filled(row)],
@@ -121,7 +121,7 @@ def table_columns(grid: Grid, top: int, known_names: Sequence[str], notices: lis
         if beside is _Past.MORE or (beside is _Past.UNCLEAR and has_known_name(group)):
             columns = both
         elif beside is _Past.UNCLEAR:
-            raise _two_readings(grid, grid.area(top + rows, columns), grid.area(top + rows, both))
+            raise two_readings(grid, grid.area(top + rows, columns), grid.area(top + rows, both))
         else:
             area = grid.area(top + np.flatnonzero(body[:, group].any(axis=1)), group)
             notices.append(f"What stands beside the table, in {area}, was left out.")
@@ -164,7 +164,7 @@ def end_of_table(grid: Grid, columns: list[int], rows: Array, notes: set[int], m
         below = _below(cells, rows[:start], block, is_titled, may_be_new)
         if below is _Past.UNCLEAR:
             above = [row for row in rows[:start].tolist() if row not in notes]
-            raise _two_readings(grid, grid.area(above, columns), grid.area(rows[:end], columns))
+            raise two_readings(grid, grid.area(above, columns), grid.area(rows[:end], columns))
         if below is _Past.OTHER:
             return start
     return len(rows)

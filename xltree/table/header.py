@@ -17,6 +17,13 @@ _LONGEST_NAME = 200
 _SAMPLE_ROWS, _SAMPLE_VALUES, _FEWEST_TO_JUDGE = 5_000, 200, 6
 # As log odds of a heading: about 400 to 1.
 _TEXT_OVER_NUMBERS = 6.0
+# Among fewer, one record may well have labels that are all its own.
+_MANY_RECORDS = 30
+_CODE = re.compile(r"[a-z]{1,4}[ _]?\d+")
+_TYPE_OR_UNIT = re.compile(
+    r"[(\[].*[)\]]|\w+(/\w+)+|nominal|ordinal|binary|boolean|categor\w+|discrete|string|text"
+    r"|class|target|label|attribute|feature|input|output"
+)
 
 
 def has_header(grid: Grid, cells: list[Cells], rows: Array, known_names: Sequence[str]) -> bool:
@@ -99,21 +106,44 @@ def _numbered_name(position: int) -> str:
     return f"Column {position}"
 
 
-def _is_second_heading(cells: list[Cells], rows: Array, is_training: bool) -> bool:
-    """Codes or units: no cell of it would pass for a value. A new record may well have only new labels."""
-    if len(rows) < _FEWEST_TO_JUDGE:
-        return False
-    odds = [_header_odds(tidy(column.at(rows[0])), column, rows[1:]) for column in cells if column.is_filled(rows[0])]
-    return min(odds) > -0.1 and (sum(odds) if is_training else max(odds)) >= _TEXT_OVER_NUMBERS
+def without_second_heading(grid: Grid, cells: list[Cells], rows: Array, is_training: bool, notices: list[str]) -> Array:
+    """Without a row of codes, units or types under the header: one in which no cell would pass for a value."""
+    records = rows[2:_SAMPLE_ROWS]
+    if len(records) + 1 < _FEWEST_TO_JUDGE:
+        return rows
+    filled = [column for column in cells if column.is_filled(rows[1])]
+    odds = [_header_odds(tidy(column.at(rows[1])), column, records) for column in filled]
+    # A new record may well have only new labels.
+    if min(odds) <= -0.1 or (sum(odds) if is_training else max(odds)) < _TEXT_OVER_NUMBERS:
+        return rows
+    number = grid.row_numbers[rows[1]]
+    is_short_table = len(records) < _MANY_RECORDS and max(odds) < _TEXT_OVER_NUMBERS
+    if is_short_table and not any(_reads_as_heading(column, rows) for column in filled):
+        notices.append(
+            f"Row {number} was kept, though no other record has its labels. If it holds headings, delete it."
+        )
+        return rows
+    notices.append(f"Left out as a second row of headings: row {number}.")
+    return np.delete(rows, 1)
 
 
-def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, is_training: bool, notices: list[str]) -> Array:
-    """Without a second row of headings; nor the header's repeats, unless its words are the table's labels too."""
+def _reads_as_heading(column: Cells, rows: Array) -> bool:
+    """Whether the second cell spells out a code; or, unlike the third, is a code, a type, or like the heading."""
+    heading, second, third = (fold(tidy(column.at(row))) for row in rows[:3])
+
+    def is_telling(text: str) -> bool:
+        return (
+            text[:4] == heading[:4] or is_number(text) or bool(_CODE.fullmatch(text) or _TYPE_OR_UNIT.fullmatch(text))
+        )
+
+    stands_under_code = bool(_CODE.fullmatch(heading))
+    return (stands_under_code or is_telling(second)) and not is_telling(third)
+
+
+def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, notices: list[str]) -> Array:
+    """Without the header's repeats, unless its words are the table's labels too."""
     if grid.bare:
         return rows[1:]
-    if _is_second_heading(cells, rows[1:_SAMPLE_ROWS], is_training):
-        notices.append(f"Left out as a second row of headings: row {grid.row_numbers[rows[1]]}.")
-        rows = np.delete(rows, 1)
     is_header = _copies_of_first(cells, rows)
     records = np.asarray(rows[~is_header])
     if any(column.is_filled(rows[0]) and column.codes[rows[0]] in column.codes[records] for column in cells):

@@ -12,10 +12,12 @@ from xltree.option_values import CellRange
 from xltree.options import Options
 from xltree.table.edges import end_of_table, table_columns, top_row
 from xltree.table.grid import Cells, Grid
-from xltree.table.header import column_names, has_header, numbered_names, rows_under_header
+from xltree.table.header import column_names, has_header, numbered_names, rows_under_header, without_second_heading
 from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records
 from xltree.table.readers.dispatch import read_grids
-from xltree.table.totals import note_rows, total_rows
+from xltree.table.spelling import match_name, tidy
+from xltree.table.totals import named_totals, note_rows, total_rows, unlabelled_totals
+from xltree.table.working import without_working
 from xltree.words import listing, plural
 
 
@@ -39,6 +41,11 @@ class Located:
     has_header: bool
     notices: list[str]
     range_notice: str = ""  # the one of the notices that only says which cells were read
+
+    @property
+    def range_advice(self) -> str:
+        """To end a message whose cause may be working that was read as part of the table."""
+        return "" if self.grid.bare else " If more than the table was read, give its cells with --range."
 
     def cells(self, name: str) -> Cells:
         return self.grid.columns[self.columns[name]].take(self.rows)
@@ -79,7 +86,9 @@ def _locate(grid: Grid, options: Options, sought: Sought) -> Located:
         if sought.is_training and not grid.bare:
             notices.append(f"Row {grid.row_numbers[rows[0]]} names the columns.")
         names = column_names(cells, rows[0], notices)
-        rows = rows_under_header(grid, cells, rows, sought.is_training, notices)
+        if not grid.bare and not options.range:
+            rows = without_second_heading(grid, cells, rows, sought.is_training, notices)
+        rows = rows_under_header(grid, cells, rows, notices)
     else:
         names = numbered_names(len(columns), notices)
     _check_size(grid.name, len(rows), len(columns))
@@ -103,6 +112,8 @@ def _block(grid: Grid, sought: Sought, notices: list[str]) -> tuple[Array, list[
             f"{grid.name} has no table of two or more columns. "
             "Separate the attributes and the class with commas, semicolons or tabs."
         )
+    if not sought.is_training and _is_short_header(grid, top - 1, sought.names):
+        top -= 1
     columns = table_columns(grid, top, sought.names, notices)
     cells = [grid.columns[column] for column in columns]
     rows = top + np.flatnonzero(grid.filled[top:, columns].any(axis=1))
@@ -114,12 +125,29 @@ def _block(grid: Grid, sought: Sought, notices: list[str]) -> tuple[Array, list[
         notices.append(f"The table starts at row {grid.row_numbers[rows[0]]}; what stands above it was left out.")
     if end < len(rows):
         notices.append(f"What stands below the table, in {grid.area(rows[end:], columns)}, was left out.")
-    if numbers := listing(grid.row_numbers[row] for row in sorted(notes) if row <= rows[end - 1]):
-        notices.append(f"Left out as a note or a total: row {numbers}.")
+    notes = {row for row in notes if row <= rows[end - 1]}
     rows = np.setdiff1d(rows[:end], sorted(notes), assume_unique=True)
+    unlabelled = unlabelled_totals(grid, rows, columns, may_ask=sought.is_training)
+    if sought.is_training:
+        notes.update(unlabelled)
+        rows = without_working(grid, rows[: len(rows) - len(unlabelled)], columns, sought.names, notices)
+    elif numbers := listing(grid.row_numbers[row] for row in sorted(named_totals(cells, rows).union(unlabelled))):
+        notices.append(f"Kept as a record, though it looks like a total: row {numbers}. If it is one, delete it.")
+    if numbers := listing(grid.row_numbers[row] for row in sorted(notes)):
+        notices.append(f"Left out as a note or a total: row {numbers}.")
     if grid.separator:
         _check_widths(grid, rows)
     return rows, columns
+
+
+def _is_short_header(grid: Grid, row: int, known_names: Sequence[str]) -> bool:
+    """A line of known names is no title, though an unquoted 52,000 makes the lines under it wider."""
+    if row < 0 or not grid.separator:
+        return False
+    line, below = (
+        [match_name(tidy(cell), known_names) for cell in grid.row(at) if cell != ""] for at in (row, row + 1)
+    )
+    return all(line) and not any(below)
 
 
 def _check_widths(grid: Grid, rows: Array) -> None:
