@@ -14,10 +14,11 @@ from xltree.table.grid import Role
 from xltree.table.labels import read_labels
 from xltree.table.limits import MAX_MAGNITUDE
 from xltree.table.locate import Located
+from xltree.table.magnitudes import Sizes
 from xltree.table.model import Column, Notation
-from xltree.table.numbers import MARKS, NO_UNIT, signs
+from xltree.table.numbers import MARKS, NO_UNIT, signs, unit_of
 from xltree.table.raw_column import RawColumn
-from xltree.table.spelling import ERROR_VALUES, fold, tidy
+from xltree.table.spelling import ERROR_VALUES, fold, match_name, tidy
 from xltree.words import listing, number, shorten
 
 # Units that multiply a number.
@@ -59,6 +60,7 @@ class Typist:
             raise InputError(
                 f"{place}: the column {name} has '{value}' among numbers. Correct or empty the cell. "
                 f"If it means missing, use --missing-marks '{value}'; if these are labels, --categorical '{name}'."
+                + self.found.range_advice
             )
         return self.labels(name)
 
@@ -77,13 +79,14 @@ class Typist:
     def numbers(self, name: str, trained: Column | None = None) -> Column:
         """`trained` is the training table's column, whose notation other records must share."""
         raw = replace(self.raw[name], trained_unit=trained.notation.unit) if trained else self.raw[name]
-        self._check_all_numbers(raw)
+        self._check_all_numbers(raw, trained)
         mark = self._decimal_mark(raw, trained.notation.decimal_mark if trained else "")
         values = raw.readings[mark]
         self._check_magnitudes(raw, values)
         notation = Notation(raw.unit, _sign(raw), mark if len(raw.marks) == 1 else "")
         if trained:
             self._check_scale(raw, values, str(notation), trained)
+            self._check_sizes(raw, mark, trained)
         if raw.unit != NO_UNIT:
             unit = "".join(raw.unit).strip()
             self.notices.append(f"{name} was read as numbers, without its unit, {unit}.")
@@ -96,28 +99,49 @@ class Typist:
         trained_unit = str(trained.notation)
         if _SCALE.fullmatch(trained_unit):
             is_share = np.array([trained_unit == "%" and isinstance(value, float) for value in raw.values])
-            lacks_unit = np.array([trained_unit not in str(value) for value in raw.values])
+            lacks_unit = np.array([trained_unit.lower() not in str(value).lower() for value in raw.values])
             is_wrong = raw.known & lacks_unit & ~(is_share & (values <= 1))
         elif trained_unit:
             is_wrong = raw.known & (unit not in ("", trained_unit))
         else:
             were_shares = unit == "%" and np.nanmax(trained.data, initial=0) <= 1
             is_wrong = raw.known & (bool(_SCALE.fullmatch(unit)) and not were_shares)
-        if not is_wrong.any():
-            return
-        place, value = self._first_cell(raw, is_wrong)
-        if trained_unit:
-            raise InputError(
-                f"{place}: {raw.name} has '{value}', but the training records are in {trained_unit}. Write it so."
-            )
-        raise InputError(
-            f"{place}: {raw.name} has '{value}', but the training records have no unit. Write it as they do."
-        )
+        if is_wrong.any():
+            raise self._wrong_unit(raw, is_wrong, trained)
 
-    def _check_all_numbers(self, raw: RawColumn) -> None:
+    def _wrong_unit(self, raw: RawColumn, is_wrong: Array, trained: Column) -> InputError:
+        place, value = self._first_cell(raw, is_wrong)
+        unit = str(trained.notation)
+        advice = f"are in {unit}. Write it so." if unit else "have no unit. Write it as they do."
+        return InputError(f"{place}: {raw.name} has '{value}', but the training records {advice}")
+
+    def _check_sizes(self, raw: RawColumn, mark: str, trained: Column) -> None:
+        """With no unit to show it, 85 after 0.8, or 52.000 after 61000, is told only by its size."""
+        values, sizes = raw.readings[mark], Sizes.of(trained.data)
+        if not sizes or not sizes.outside(values).any():
+            return
+        could_be_either = any(not sizes.outside(raw.readings[other]).any() for other in raw.marks)
+        if could_be_either and not self.options.decimal:
+            raise self._ambiguous_number(raw)
+        place, value = self._first_cell(raw, sizes.outside(values))
+        lowest, highest = number(np.nanmin(trained.data)), number(np.nanmax(trained.data))
+        fault = f"{raw.name} has '{value}', far outside the training records' {lowest} to {highest}"
+        # A unit says what the scale is, and --valid what becomes of such numbers.
+        has_unit = raw.unit != NO_UNIT or trained.notation.sign == "%"
+        is_settled = has_unit or could_be_either or any(match_name(name, [raw.name]) for name in self.options.valid)
+        if not is_settled and (slip := sizes.slip(values)):
+            raise InputError(
+                f"{place}: {fault}. The column would fit at {slip} its size, so it seems to be on another scale. "
+                "Write it as they do; a cell shown as 35% holds 0.35."
+            )
+        self.notices.append(f"{fault}.")
+
+    def _check_all_numbers(self, raw: RawColumn, trained: Column | None) -> None:
         if raw.known.any() and not raw.marks:
             name = raw.name
             place, value = self._first_cell(raw, raw.strays)
+            if trained and unit_of(value) != NO_UNIT:
+                raise self._wrong_unit(raw, raw.strays, trained)
             raise InputError(
                 f"{place}: the column {name} has '{value}' among numbers. Correct or empty the cell. "
                 "The whole column must hold numbers here."

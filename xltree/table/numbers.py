@@ -75,13 +75,13 @@ def common_unit(values: Sequence[Raw]) -> tuple[str, str]:
     """What stands before and after the number in every one of many values, such as the K of 125K."""
     if len(values) < 6:
         return NO_UNIT
-    unit = _unit(values[0])
-    if unit != NO_UNIT and all(_unit(value) == unit for value in values):
+    unit = unit_of(values[0])
+    if unit != NO_UNIT and all(unit_of(value) == unit for value in values):
         return unit
     return NO_UNIT
 
 
-def _unit(value: Raw) -> tuple[str, str]:
+def unit_of(value: Raw) -> tuple[str, str]:
     found = _WITH_UNIT.fullmatch(value) if isinstance(value, str) else None
     return (found[1], found[2]) if found else NO_UNIT
 

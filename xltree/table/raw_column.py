@@ -75,7 +75,10 @@ class RawColumn:
         if self.unit == NO_UNIT:
             return self.known_values
         before, after = (part.strip() for part in self.unit)
-        return [tidy(value).removeprefix(before).removesuffix(after).strip() for value in self.known_values]
+        texts = [tidy(value).removeprefix(before) for value in self.known_values]
+        if self.trained_unit != NO_UNIT and not after.lower().startswith("m"):  # m is milli, and M is mega
+            texts, after = [text.lower() for text in texts], after.lower()
+        return [text.removesuffix(after).strip() for text in texts]
 
     def _unread(self, mark: str) -> Array:
         return np.asarray(self.known & np.isnan(self.readings[mark]))
