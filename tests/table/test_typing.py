@@ -55,3 +55,19 @@ def test_identifiers(read):
 def test_a_saved_index_is_an_identifier_and_an_age_is_not(read):
     table = [["", "Age", "y"], *([str(n * n % 17), str(20 + n), "ab"[n > 3]] for n in range(8))]
     assert read(joined(table)).to_dict()["attributes"] == ["Age"]
+
+
+def counted(name):
+    return f"Deck,Sex,{name},Lived\n1st,M,118,no\n1st,M,62,yes\n1st,F,4,no\n1st,F,141,yes\n3rd,M,422,no\n3rd,F,90,yes\n"
+
+
+@pytest.mark.parametrize("name", ["Passengers", "No. of people", "n_students", "Number of patients"])
+def test_a_natural_name_for_a_count_stops_the_reading(read, name):
+    with pytest.raises(InputError, match=f"--weight '{name}'"):
+        read(counted(name))
+    assert read(counted(name), weight=name).to_dict()["records"] == 837
+
+
+def test_the_shape_of_a_count_gets_a_notice(read):
+    assert any("--weight 'Aboard'" in notice for notice in read(counted("Aboard")).notices)
+    assert not any("--weight" in notice for notice in read(counted("Aboard"), use="Aboard").notices)

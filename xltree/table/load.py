@@ -14,7 +14,7 @@ from xltree.table.labels import in_order, numbers_as_labels
 from xltree.table.limits import MAX_CLASSES, MAX_VALUES
 from xltree.table.locate import Sought, find_table
 from xltree.table.model import Column, Table
-from xltree.table.roles import choose_target, choose_weight, read_weights
+from xltree.table.roles import choose_target, choose_weight, read_weights, report_possible_counts
 from xltree.table.spelling import find_name, find_names
 from xltree.words import listing, plural
 
@@ -51,11 +51,14 @@ def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
     if all(raw.is_empty for raw in typist.raw.values()):
         raise InputError(f"{found.grid.name} holds only missing values. Fill in the records.")
     named = _Named.among(typist)
-    weight = choose_weight(typist, [*named.ignored, *named.used, *named.categorical, *named.binned])
+    settled = [*named.ignored, *named.used, *named.categorical, *named.binned]
+    weight = choose_weight(typist, settled)
     target = choose_target(typist, [*named.ignored, *([weight] if weight else [])])
     if target in named.ignored or target == weight:
         raise InputError(f"{target} is the target, so it cannot be ignored or the weight. Choose another --target.")
     table = _typed_table(typist, named, target, weight)
+    if not weight and not table.target.numeric:
+        report_possible_counts(typist, table.attributes, settled)
     typist.report_errors([*table.attribute_names, target])
     table = with_classes(table, notices).compact()
     _check_classes(table, target_is_meant=target in (*named.categorical, *named.binned))

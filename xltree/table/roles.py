@@ -1,6 +1,7 @@
 """Which column is the target, and which says how many records a row stands for."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,8 +13,17 @@ from xltree.table.model import Column
 from xltree.table.spelling import find_name
 from xltree.words import listing
 
-_COUNT_NAME = re.compile(r"(?i)(counts?|freq(uency|\.)?|n|cases|(no\.?|number) of (cases|records)|anzahl|频数)")
+# What a record can be. Children or Rooms would rather be an attribute of one.
+_COUNTED = (
+    "people|(case|record|row|observation|instance|example|sample|person|individual|respondent|participant|subject"
+    "|passenger|student|pupil|patient|customer|applicant|voter)s"
+)
+_COUNT_NAME = re.compile(
+    r"(?i)counts?|freq(uency|\.)?|n|tally|how many|anzahl|频数|人数"
+    rf"|((no\.?|n|num|number|count|total|#)[ _]?(of[ _])?)?({_COUNTED})"
+)
 _MOST_LIKELY_CLASSES = 10
+_MOST_COUNTED_ROWS = 1_000
 
 
 def choose_weight(typist: Typist, settled: list[str]) -> str | None:
@@ -30,6 +40,18 @@ def choose_weight(typist: Typist, settled: list[str]) -> str | None:
                 f"To split on it instead, add --use '{name}'."
             )
     return None
+
+
+def report_possible_counts(typist: Typist, attributes: Sequence[Column], settled: list[str]) -> None:
+    """A column with the shape of a count, but not the name, may as well be an age: so it only gets a notice."""
+    numeric = [column for column in attributes if column.numeric]
+    if len(numeric) != 1 or numeric[0].name in settled or len(typist.found.rows) > _MOST_COUNTED_ROWS:
+        return
+    name = numeric[0].name
+    if np.all(numeric[0].data > 0) and _counts_the_rows(typist, name):
+        typist.notices.append(
+            f"{name} is an attribute. If it says how many records each row stands for, add --weight '{name}'."
+        )
 
 
 def _counts_the_rows(typist: Typist, name: str) -> bool:
@@ -82,4 +104,5 @@ def _check_last_column(typist: Typist, last: str, others: list[str]) -> None:
     classes = {name: len(typist.raw[name].known_values) for name in reversed(others)}
     likely = sorted((name for name in classes if 1 < classes[name] <= most_classes), key=classes.__getitem__)
     choices = listing(likely or others or [last], "or", most=8)
-    raise InputError(f"{fault} Name the column to predict with --target, such as {choices}.")
+    advice = typist.found.range_advice if typist.raw[last].is_mostly_empty else ""
+    raise InputError(f"{fault} Name the column to predict with --target, such as {choices}.{advice}")
