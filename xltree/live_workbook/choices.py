@@ -14,7 +14,8 @@ LONGEST_KEY = 200
 class Role(StrEnum):
     IGNORE = "ignore"
     USE = "use"
-    LABELS = "use as labels"
+    LABELS = "use as labels"  # unless they only identify a record
+    ALWAYS_LABELS = "always use as labels"
 
 
 class FirstRow(StrEnum):

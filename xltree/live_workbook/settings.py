@@ -19,6 +19,8 @@ LAST_COLUMN, NO_LIMIT = "(the last column)", "no limit"
 # As text, so that a pick such as 1.2 or 10-14 does not turn into a number or a date.
 TEXT_INPUT = formatted("input left", "@")
 STATUS_HEIGHT = 30  # two lines, for whatever it may come to say
+# Rows do not grow with what is pasted, so a column of names is wide, and a still longer name shrinks.
+NAME_WIDTH = 32
 
 _DEEPEST_OFFERED = 60
 
@@ -42,9 +44,15 @@ class Caution(Enum):
     """While one of these warns, the tree is shown under the warning."""
 
     HEADER = "Header"
+    TOTALS = "Totals"
+    COUNTS = "Counts"
     GAPS = "Gaps"
     SPLITS = "Splits"
     LEVELS = "Levels"
+
+
+# The status gives the first warning. These come first, since what they find sets off the others too.
+_CAUSES = (Limit.DATA, Limit.RECORDS, Limit.COLUMNS, Limit.CLASS, Caution.HEADER, Caution.TOTALS, Caution.COUNTS)
 
 
 class ColumnReport(Listing):
@@ -137,7 +145,7 @@ def write_settings(start: Start, capacity: Capacity) -> Settings:
         checks=_write_checks(sheet),
     )
     sheet.checks += [status, *settings.checks.values()]
-    sheet.widths |= {1: 24, 2: 22, 3: 14, 4: 30, 5: 22}
+    sheet.widths |= {1: NAME_WIDTH, 2: NAME_WIDTH, 3: 14, 4: 30, 5: 22}
     return settings
 
 
@@ -178,5 +186,7 @@ def _write_overrides(sheet: Sheet, start: Start) -> Overrides:
 
 def _write_checks(sheet: Sheet) -> dict[Limit | Caution, Cell]:
     sheet.block("Checks")
-    checks: list[Limit | Caution] = [*Limit, *Caution]
-    return {check: sheet.labelled(check.value).add(None, "check", REST) for check in checks}
+    checks: list[Limit | Caution] = [*_CAUSES, *Limit, *Caution]
+    cells = {check: sheet.labelled(check.value).add(None, "check", REST) for check in dict.fromkeys(checks)}
+    sheet.heights |= {cell.row: STATUS_HEIGHT for cell in cells.values()}
+    return cells

@@ -16,6 +16,7 @@ from xltree.study import Study
 from xltree.table.identifiers import is_identifier
 from xltree.table.model import Column, Table
 from xltree.table.numbers import is_number
+from xltree.table.roles import _COUNT_NAME
 from xltree.table.spelling import MISSING_MARKS, fold, match_name
 from xltree.words import listing
 
@@ -83,16 +84,18 @@ def _name_could_be_a_value(column: Column) -> bool:
 
 
 def _treatment(table: Table, column: Column) -> Treatment:
+    identifies = column is not table.target and is_identifier(column, has_header=True)
+    could_be_counts = column.numeric and bool(_COUNT_NAME.fullmatch(column.name))
     if column is not table.target and column.name not in table.attribute_names:
         is_plain = column.numeric or not _has_digits(column) or all(label[:1].isalpha() for label in column.labels)
         has_one_spelling = len({fold(label) for label in column.labels}) == len(column.labels)
-        is_left_out_anyway = is_plain and has_one_spelling and is_identifier(column, has_header=True)
+        is_left_out_anyway = is_plain and has_one_spelling and identifies and not could_be_counts
         return Treatment(None if is_left_out_anyway or is_empty(column) else Role.IGNORE)
     if column.declared:
         return Treatment(order=f"{BETWEEN_LABELS} ".join(column.labels[: column.declared]))
     if _has_digits(column):
-        return Treatment(Role.LABELS)
-    return Treatment(Role.USE if column is not table.target and is_identifier(column, has_header=True) else None)
+        return Treatment(Role.ALWAYS_LABELS if identifies else Role.LABELS)
+    return Treatment(Role.USE if identifies or could_be_counts else None)
 
 
 def _has_digits(column: Column) -> bool:

@@ -45,6 +45,11 @@ def distinct_name(headings: Column, column: int) -> str:
     return f'IF(OR({own}="",{is_repeat}),"Column {column + 1}",{own})'
 
 
+def said_to_be_labels(machinery: Machinery, column: int) -> str:
+    role, ordered = machinery.columns.role[column], machinery.columns.ordered[column]
+    return f'OR({role}="{Role.LABELS}",{role}="{Role.ALWAYS_LABELS}",{ordered}>0)'
+
+
 def magnitude(size: str) -> str:
     return f"IF({size}=0,0,INT(LOG({size},10)))"
 
@@ -105,7 +110,7 @@ def _write_contents(machinery: Machinery, column: int) -> None:
     numbers = columns.numbers[column].set_formula(f"COUNT({cells.values[column]})")
     like_nan = added(f"({tidied}={literal(mark)})*1" for mark in sorted({mark.lower() for mark in LIKE_NAN}))
     no_numbers = columns.no_numbers[column].set_formula(f"SUMPRODUCT({like_nan})")
-    are_labels = f'OR({columns.role[column]}="{Role.LABELS}",{columns.ordered[column]}>0)'
+    are_labels = said_to_be_labels(machinery, column)
     columns.all_numbers[column].set_formula(f"IF(OR({numbers}=0,{numbers}+{no_numbers}<{known},{are_labels}),0,1)")
     columns.different[column].set_formula(f"{columns.ordered[column]}+COUNT({cells.firsts[column]})")
     columns.has_gaps[column].set_formula(f"MIN(1,SUMPRODUCT(({keys}={GAP_KEY})*{machinery.records.counts}))")
@@ -123,7 +128,8 @@ def _write_use(machinery: Machinery, column: int) -> None:
 
     firsts, keys = machinery.cells.firsts[column], machinery.cells.keys[column]
     distinct = f"(COUNT({firsts})+COUNTIF({firsts},{UNCOUNTED})-MIN(1,COUNTIF({keys},{GAP_KEY})))"
-    is_judged = f'AND({candidate}=1,{role}="",{columns.ordered[column]}=0,NOT(ISNUMBER({columns.cut_at[column]})))'
+    is_wanted = f'OR({role}="{Role.USE}",{role}="{Role.ALWAYS_LABELS}",ISNUMBER({columns.cut_at[column]}))'
+    is_judged = f"AND({candidate}=1,{columns.ordered[column]}=0,NOT({is_wanted}))"
     identifier = columns.identifier[column]
     identifier.set_formula(f"IF({is_judged},IF({looks_like_identifier(machinery, column, distinct)},1,0),0)")
     from_here_on = columns.candidate.part(range(column, columns.rows))

@@ -6,8 +6,8 @@ Both tests err towards a warning, since Settings can always say that a column ho
 from collections.abc import Callable
 from string import digits, printable
 
-from xltree.live_workbook.choices import Role
 from xltree.live_workbook.machinery.cell_text import GAP, has_leading_zero, is_one_of, substituted
+from xltree.live_workbook.machinery.columns import said_to_be_labels
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.tables import WORD, working
 from xltree.xlsx.cells import Cell
@@ -21,7 +21,7 @@ _NO_NUMBER, _A_NUMBER = '"×"', '"#"'
 
 def _is_taken_for_labels(machinery: Machinery, column: int) -> str:
     columns = machinery.columns
-    unasked = f'{columns.role[column]}<>"{Role.LABELS}",{columns.ordered[column]}=0'
+    unasked = f"NOT({said_to_be_labels(machinery, column)})"
     return f"{columns.candidate[column]}=1,{columns.all_numbers[column]}=0,{unasked}"
 
 

@@ -1,10 +1,11 @@
-"""The checks on Settings that leave the tree in sight: a doubtful header, gaps in the table, and unfinished nodes."""
+"""The checks on Settings that leave the tree in sight: a doubtful header, totals, counts, gaps, unfinished nodes."""
 
-from xltree.live_workbook.choices import FirstRow
+from xltree.live_workbook.choices import FirstRow, Role
 from xltree.live_workbook.machinery.cell_text import GAP
 from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.machinery.summaries import find_counts, find_totals
 from xltree.live_workbook.settings import Caution
-from xltree.live_workbook.sheets.checks import Check, show_checks
+from xltree.live_workbook.sheets.checks import Check, more_room, show_checks
 from xltree.live_workbook.tables import NUMBER, WORD, Column, highest, working
 from xltree.words import plural
 from xltree.xlsx.formulas import Expression, Failure, first_that_holds
@@ -14,12 +15,14 @@ _MOSTLY = 0.8
 _WORD_ABOVE_NUMBERS = -3
 # In a smaller table, a first record may well share no value with the others.
 _FEWEST_TO_JUDGE = 6
-_SHOWN_SO_FAR = "It is shown as far as it is known, with its unfinished nodes marked."
+_SHOWN_SO_FAR = "Its unfinished nodes are marked."
 
 
 def write_cautions(machinery: Machinery) -> None:
     checks = {
         Caution.HEADER: _header(machinery),
+        Caution.TOTALS: _totals(machinery),
+        Caution.COUNTS: _counts(machinery),
         Caution.GAPS: _gaps(machinery),
         Caution.SPLITS: _splits(machinery),
         Caution.LEVELS: _levels(machinery),
@@ -65,6 +68,23 @@ def _write_votes(machinery: Machinery) -> Column:
     return votes
 
 
+def _totals(machinery: Machinery) -> Check:
+    record = find_totals(machinery)
+    row = Expression(f"({record}+{machinery.choices.header_rows})")
+    message = "Row {row} of Data looks like a total or a statistic, not a record. Delete it."
+    return Check("✓ The table has no row of totals.", [Failure(f"{record}>0", message, {"row": row})])
+
+
+def _counts(machinery: Machinery) -> Check:
+    column = find_counts(machinery)
+    message = (
+        "{column} seems to say how many records each row stands for, but here a row is one record. "
+        f"If so, run `xltree build --weight`. If not, set it to {Role.USE} under Exceptions."
+    )
+    failure = Failure(f"{column}>0", message, {"column": Expression(machinery.columns.name.pick(column))})
+    return Check("✓ The table has no column of counts.", [failure])
+
+
 def _gaps(machinery: Machinery) -> Check:
     """What lies past an empty row or column may be no part of the table."""
     columns, records = machinery.columns, machinery.records
@@ -89,10 +109,12 @@ def _splits(machinery: Machinery) -> Check:
     splits, above_last = machinery.capacity.splits, range(machinery.node_rows[-1].start)
     room = f"{plural(splits, 'split')} and {max(machinery.capacity.branches)} branches on a level"
     crowded = f"SUM({machinery.nodes.unfinished.part(above_last)})>0"
-    return Check(f"✓ At most {room}.", [Failure(crowded, f"The tree goes beyond {room}. {_SHOWN_SO_FAR}")])
+    remedy = f"Lower Maximum depth or raise Minimum size on Settings, or {more_room('splits')}."
+    return Check(f"✓ At most {room}.", [Failure(crowded, f"The tree goes beyond {room}. {_SHOWN_SO_FAR} {remedy}")])
 
 
 def _levels(machinery: Machinery) -> Check:
     room = plural(machinery.capacity.levels, "level")
     too_deep = f"SUM({machinery.nodes.unfinished.part(machinery.node_rows[-1])})>0"
-    return Check(f"✓ At most {room}.", [Failure(too_deep, f"The tree goes beyond {room}. {_SHOWN_SO_FAR}")])
+    remedy = f"Set Maximum depth to {machinery.capacity.levels} on Settings, or {more_room('levels')}."
+    return Check(f"✓ At most {room}.", [Failure(too_deep, f"The tree goes beyond {room}. {_SHOWN_SO_FAR} {remedy}")])

@@ -7,6 +7,7 @@ from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.pasted import Pasted
 from xltree.live_workbook.settings import Caution, Limit
 from xltree.live_workbook.tables import Column
+from xltree.options import flag
 from xltree.xlsx.formulas import Expression, Failure, Formula, guarded, literal
 
 DAMAGED = "{sheet} can no longer be read. Undo, and clear its cells rather than delete them."
@@ -23,6 +24,11 @@ def show_checks(machinery: Machinery, checks: Mapping[Limit, Check] | Mapping[Ca
     damaged = DAMAGED.format(sheet=machinery.data.sheet.name)
     for subject, (fine, failures) in checks.items():
         machinery.settings.checks[subject].set(Formula(guarded(failures, literal(fine), damaged), fine))
+
+
+def more_room(option: str) -> str:
+    """The remedy that every limit has."""
+    return f"make a larger workbook with `xltree live {flag(option)} N`"
 
 
 def harmful_edits(pasted: Pasted) -> list[Failure]:

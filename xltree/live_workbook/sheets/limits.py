@@ -6,9 +6,11 @@ from xltree.live_workbook.machinery.doubtful_numbers import has_stray_text, writ
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.reading import OTHER_CASE, OTHER_ENDING
 from xltree.live_workbook.settings import LAST_COLUMN, NO_LIMIT, Limit
-from xltree.live_workbook.sheets.checks import Check, column_failure, harmful_edits, show_checks
+from xltree.live_workbook.sheets.checks import Check, column_failure, harmful_edits, more_room, show_checks
 from xltree.live_workbook.tables import Working, working
 from xltree.xlsx.formulas import Failure, listed, literal
+
+_SEPARATORS = ('","', '";"', '"|"', "CHAR(9)")
 
 
 def write_limits(machinery: Machinery) -> None:
@@ -31,22 +33,28 @@ def write_limits(machinery: Machinery) -> None:
 def _records(machinery: Machinery) -> Check:
     data = machinery.data
     overflows = f"AND(COUNTA({data.area})>SUM({machinery.columns.cells}),NOT({data.is_too_wide}))"
-    message = f"Data goes beyond the limit of {data.records:,} records, or has a stray cell."
+    remedy = f"Delete some rows, or {more_room('records')}."
+    message = f"Data goes beyond the limit of {data.records:,} records, or has a stray cell. {remedy}"
     return Check(f"✓ At most {data.records:,} records.", [Failure(overflows, message)])
 
 
 def _columns(machinery: Machinery) -> Check:
     most = machinery.capacity.columns
-    too_wide = Failure(machinery.data.is_too_wide, f"Data goes beyond the limit of {most} columns.")
-    return Check(f"✓ At most {most} columns.", [too_wide])
+    message = f"Data goes beyond the limit of {most} columns. Delete some, or {more_room('columns')}."
+    return Check(f"✓ At most {most} columns.", [Failure(machinery.data.is_too_wide, message)])
 
 
 def _class_column(machinery: Machinery) -> Check:
     totals, columns, chosen = machinery.totals, machinery.columns, machinery.settings.target
     has_header = f"{machinery.choices.header_rows}=1"
     is_guessed = f'OR({chosen}="",{chosen}="{LAST_COLUMN}")'
+    has_separator = listed(f"ISNUMBER(FIND({mark},{machinery.cells.tidied[0][0]}))" for mark in _SEPARATORS)
     failures = [
         Failure(f"{totals.width}=0", "Data is empty. Paste a table at A1."),
+        Failure(
+            f"AND({totals.width}=1,OR({has_separator}))",
+            "Each record is all in column A of Data. Select that column, and split it with Text to Columns.",
+        ),
         Failure(f"{totals.target}=0", "Data has no such class column. Pick one on Settings."),
         Failure(
             f'AND({has_header},SUMPRODUCT(({columns.heading}<>"")*1)=0)',
@@ -66,7 +74,8 @@ def _class_column(machinery: Machinery) -> Check:
 
 def _classes(machinery: Machinery) -> Check:
     most = machinery.capacity.classes
-    message = f"The class column goes beyond the limit of {most} classes. Is it the right one?"
+    remedy = f"Pick another on Settings, or {more_room('classes')}."
+    message = f"The class column goes beyond the limit of {most} classes. {remedy}"
     return Check(f"✓ At most {most} classes.", [Failure(f"{machinery.totals.classes}>{most}", message)])
 
 
@@ -75,7 +84,7 @@ def _values(machinery: Machinery, faults: Working) -> Check:
         return f"{columns.used[column]}*(1-{columns.is_number[column]})*{columns.different[column]}>{most}"
 
     columns, most = machinery.columns, machinery.capacity.values
-    message = f"{{column}} goes beyond the limit of {most} values. Ignore it on Settings."
+    message = f"{{column}} goes beyond the limit of {most} values. Ignore it on Settings, or {more_room('values')}."
     failure = column_failure(machinery, faults.column("Too many values"), has_too_many, message)
     return Check(f"✓ At most {most} values an attribute.", [failure])
 
