@@ -133,7 +133,7 @@ def test_the_node_viewer_scores_each_attribute_and_lists_the_best_thresholds(med
 def test_a_tree_that_outgrows_its_room_is_shown_as_far_as_it_is_known(small, tmp_path):
     parity = [["a", "b", "c", "y"], *([*(f"v{bit}" for bit in f"{n:03b}"), "xy"[n.bit_count() % 2]] for n in range(8))]
     values = quickly(pasted(small, tmp_path / "deep.xlsx", Data=parity))
-    assert values[STATUS].startswith("⚠ The tree goes beyond 2 levels")
+    assert values[STATUS].startswith("⚠ The tree goes beyond 2 levels") and "Maximum depth to 2" in values[STATUS]
     assert column(values, "Tree", "C", 5) == ["a", *["b", "⚠ unfinished", "⚠ unfinished"] * 2]
     assert all(text.startswith("⚠") for text in (*column(values, "Rules", "B", 5), *column(values, "Paths", "A", 2)))
 

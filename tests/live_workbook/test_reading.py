@@ -14,9 +14,11 @@ from support.pasting import (
     assert_is_planned,
     column,
     exception,
+    override,
     pasted,
     quickly,
 )
+from support.shapes import beside
 
 import xltree
 from xltree.table.spelling import MISSING_MARKS
@@ -69,25 +71,32 @@ def test_row_1_is_what_settings_says_and_a_doubt_is_a_warning(medium, tmp_path):
 
 
 def test_exceptions_go_by_name(medium, tmp_path):
-    table = table_of({"Seat": SHUFFLED, "Size": [3, 1, 2, 3, 1, 2, 2, 3]})
+    table = table_of({"Seat": SHUFFLED, "Size": [3, 1, 2, 3, 1, 2, 2, 3], "Pay": [f"{n}K" for n in SCATTERED]})
     settings = exception(MEDIUM, 0, "Size", "use as labels") | exception(MEDIUM, 1, "Gone", "ignore")
-    settings |= exception(MEDIUM, 2, "seat", "use")
+    settings |= exception(MEDIUM, 2, "seat", "use") | exception(MEDIUM, 3, "Pay", "use as labels")
     values = quickly(pasted(medium, tmp_path / "named.xlsx", Data=table, Settings=settings))
-    assert_is_planned(values, table, categorical="Size", use="Seat")
+    assert_is_planned(values, table, categorical=["Size", "Pay"], use="Seat")
+    assert "Pay is an identifier" in values[STATUS]
     assert column(values, "Settings", "E", 24)[:3] == ["✓ Applied", "✗ Not on Data", "✓ Applied"]
 
 
 def one_column(*cells):
-    return [["a", "y"], *([cell, "xy"[number % 2]] for number, cell in enumerate(cells))]
+    return [["a", "class"], *([cell, "xy"[number % 2]] for number, cell in enumerate(cells))]
 
 
 @pytest.mark.parametrize(
     ("words", "table"),
     [
-        ("15 records", one_column(*"pq" * 8)),
-        ("5 columns", [list("abcdey"), list("pppppx"), list("qqqqqy")]),
+        ("15 records, or has a stray cell. Delete some rows", one_column(*"pq" * 8)),
+        (
+            "5 columns. Delete some, or make a larger workbook with `xltree live --columns N`",
+            [list("abcdey"), list("pppppx"), list("qqqqqy")],
+        ),
         ("3 values", one_column(*"pqrs" * 2)),
-        ("2 classes", [["a", "y"], ["p", "x"], ["p", "y"], ["q", "z"]]),
+        (
+            "2 classes. Pick another on Settings, or make a larger workbook with `xltree live --classes N`",
+            [["a", "class"], ["p", "x"], ["p", "y"], ["q", "z"]],
+        ),
         ("text among its numbers", one_column(1.5, 2, 3, 4, 5, "6?", 7)),
         ("numbers as text", one_column("1,5", "2,5", 3, "1,5")),
         ("numbers as text", one_column(*(f"{n}K" for n in range(60, 68)))),
@@ -98,6 +107,8 @@ def one_column(*cells):
         ("no heading in row 1", [["A title"], ["a", "y"], ["p", "x"]]),
         ("Most records have no class", [["a", "y", "note"], ["p", "x", "see me"], ["q", "y"], ["p", "x"]]),
         ("nothing to predict", [["y"], ["x"], ["z"]]),
+        ("Text to Columns", [["a,y"], ["p,x"], ["q,z"]]),
+        ("looks like a record", one_column(1.5, 2, 3, 4, 5, "6?", 7)[1:]),
     ],
 )
 def test_each_limit_warns_and_shows_no_tree(small, tmp_path, words, table):
@@ -106,6 +117,19 @@ def test_each_limit_warns_and_shows_no_tree(small, tmp_path, words, table):
     assert values["Tree", "A3"] == values[STATUS] and ("Tree", "A5") not in values
     assert set(column(values, "Paths", "B", 2)) <= {"⚠", ""}
     assert not [cell for cell, value in values.items() if str(value).startswith("#")]
+
+
+def test_what_is_left_over_from_another_table_is_pointed_out(small, tmp_path):
+    table = [["Age", "n", "y"], ["old", 1, "x"], ["young", 2, "z"], ["young", 1, "z"]]
+    settings = override(SMALL, 0, "1", "Age") | override(SMALL, 1, "1.1", "windy")
+    case = {"B7": "sunny", "B8": "hot"}
+    values = quickly(pasted(small, tmp_path / "stale.xlsx", Data=table, Settings=settings, Predict=case))
+    assert values["Tree", "A3"] == "✓ The tree predicts y from 3 records. What if? on Settings forces 1 node."
+    assert column(values, "Settings", "C", 33) == ["✓ Applied", "✗ Not applied: Data has no such column"]
+    assert values["Predict", "A3"].startswith("⚠ The case does not fit")
+    marks = ["⚠ sunny is not a value of Age.", "⚠ hot is not a plain number, which n needs."]
+    assert column(values, "Predict", "C", 7) == marks
+    assert beside(values, "Predict", "Rule").startswith("None. The case reaches no leaf")
 
 
 def test_test_records_and_a_new_case_are_read_as_the_training_records_were(medium, tmp_path):
@@ -118,6 +142,7 @@ def test_test_records_and_a_new_case_are_read_as_the_training_records_were(mediu
     assert column(values, "Test results", "E", 15) == list(expected["Leaf"])
     matrix = [[values["Test results", f"{letter}{row}"] for letter in "ABCD"] for row in range(7, 11)]
     assert matrix == [["low", 1, 0, 0], ["u", 0, 0, 1], ["v", 1, 0, 0], ["another class", 0, 1, 0]]
+    assert values["Test results", "A3"].endswith("compare: 4. Stopped early, at a value with no branch: 2.")
     assert values["Test results", "B11"] == 1 / 4 and values["Predict", "B14"] == "v" and not warnings(values)
 
 

@@ -12,11 +12,12 @@ from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds
 
 # The key of text that stands where a number should.
-_STRAY = '"no number"'
+STRAY = '"no number"'
 
 
 class Walk(NamedTuple):
     node: Column  # where each record stops, or 0
+    stops_early: Column  # 1 if that is no leaf, since its value there has no branch
     is_stray: Column  # 1 if it stops at text where a number is asked for
 
 
@@ -24,7 +25,7 @@ def key_in(machinery: Machinery, column: object, tidied: Cell) -> str:
     """The key that a cell would have in that column of Data."""
     number = machinery.text.number(tidied)
     is_gap = f'OR({tidied}="",{tidied}={GAP},{machinery.text.is_like_nan(tidied)})'
-    as_number = f'IF({is_gap},{GAP_KEY},IF({number}="",{_STRAY},{number}))'
+    as_number = f'IF({is_gap},{GAP_KEY},IF({number}="",{STRAY},{number}))'
     return f"IF({machinery.columns.all_numbers.pick(column)}=1,{as_number},{label_key(tidied)})"
 
 
@@ -52,6 +53,8 @@ def follow(machinery: Machinery, table: Working, start: Cell, raw: Callable[[Cel
         reached = table.column(f"Node {level}")
         node = reached.fill_down(f"IF({branch}=0,{node},{nodes.first_child.pick(node)}+{branch}-1)")
     # A record that stops is asked the same question on every later level.
+    stops_early = table.column("Stops early")
+    stops_early.fill_down(f"IF(AND({asks}>0,{branch}=0),1,0)")
     is_stray = table.column("No number")
-    is_stray.fill_down(f"IF({key}={_STRAY},1,0)")
-    return Walk(reached, is_stray)
+    is_stray.fill_down(f"IF({key}={STRAY},1,0)")
+    return Walk(reached, stops_early, is_stray)

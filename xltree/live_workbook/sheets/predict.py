@@ -1,26 +1,34 @@
 """Predict: a new case, followed down whichever tree has grown."""
 
-from xltree.live_workbook.machinery.cell_text import as_text
-from xltree.live_workbook.machinery.walking import Walk, follow
+from xltree.live_workbook.machinery.cell_text import GAP_KEY, as_text
+from xltree.live_workbook.machinery.walking import STRAY, Walk, follow, key_in, label_code
 from xltree.live_workbook.node_names import node_name
+from xltree.live_workbook.settings import NAME_WIDTH
 from xltree.live_workbook.sheets.view import View
-from xltree.live_workbook.tables import WORD, Column, Listing, working
+from xltree.live_workbook.tables import PHRASE, WORD, Column, Listing, working
 from xltree.table.model import MISSING, Table
 from xltree.xlsx.cells import REST, Cell
-from xltree.xlsx.formulas import WARNING, Formula, Value
+from xltree.xlsx.formulas import WARNING, Formula, Value, first_that_holds, is_warning, sentence
 from xltree.xlsx.sheet import Other, Sheet
 from xltree.xlsx.theme import formatted
 
 _NO_BRANCH = "The case stops here, since its next value has no branch."
 _NO_NUMBER = f"{WARNING} The case stops here, since its next value should be a plain number."
+_NO_RULE = "None. The case reaches no leaf, so it gets the commonest class of the node where it stops."
+_NOT_A_VALUE = f"{WARNING} {{value}} is not a value of {{column}}."
+_NOT_A_NUMBER = f"{WARNING} {{value}} is not a plain number, which {{column}} needs."
+_MISFITS = f"{WARNING} The case does not fit the table on Data. Change the values that are marked."
 
 
 def write_predict(view: View) -> Sheet:
     """It starts with the first record for its case."""
     lead = "Pick or type a value beside each attribute. Leave it empty if it is not known."
     sheet = view.open("Predict", "Predict a new case", lead)
-    _write_result(view, sheet, _follow(view, _write_case(view, sheet)))
-    sheet.widths |= {1: 26, 2: 22}
+    values = _write_case(view, sheet)
+    typed = _read_case(view, values)
+    _mark_misfits(view, sheet, values, _find_misfits(view, typed))
+    _write_result(view, sheet, _follow(view, typed))
+    sheet.widths |= {1: NAME_WIDTH, 2: 22}
     return sheet
 
 
@@ -30,7 +38,7 @@ def _write_case(view: View, sheet: Sheet) -> Column:
     case = Listing(sheet, columns.rows)
     attributes, values = case.column("Attribute"), case.column("Your value")
     used = [name if name in table.attribute_names else "" for name in table.by_name]
-    attributes.show(lambda row: f'IF({columns.used[row]}=1,{columns.name[row]},"")', used, "bold")
+    attributes.show(lambda row: f'IF({columns.used[row]}=1,{columns.name[row]},"")', used, "bold shrink")
     for row in range(case.rows):
         # As text, so that a label such as 10-14 does not turn into a date when it is picked.
         values[row].set(_first_value(table, row)).style = formatted("left", "@")
@@ -49,14 +57,44 @@ def _first_value(table: Table, position: int) -> Value | None:
     return float(column.data[0]) if column.numeric else column.labels[column.data[0]]
 
 
-def _follow(view: View, values: Column) -> Walk:
+def _read_case(view: View, values: Column) -> Column:
     machinery = view.machinery
     # The case's cells hold text, so a number has the decimal mark that was typed.
     typed = working(machinery.views, "The case on Predict", values.rows).column("Value", WORD)
     with_point = f'SUBSTITUTE({values[0]}&"",{machinery.text.decimal_mark:$},".")'
     typed.fill_down(f"IF({machinery.columns.is_number[0]}=1,{with_point},{as_text(values[0])})")
-    table = working(machinery.views, "Its way down", 1)
-    return follow(machinery, table, table.column("Node 0").fill_down(view.trusted), typed.pick)
+    return typed
+
+
+def _find_misfits(view: View, typed: Column) -> Column:
+    """A warning for each value that its column lacks, as when the case is left over from another table."""
+    machinery, columns = view.machinery, view.machinery.columns
+    table, column = working(machinery.views, "Its values that do not fit", typed.rows), columns.number[0]
+    tidied = table.column("Cell", WORD).fill_down(machinery.text.tidied(f"{typed[0]}"))
+    is_idle = f"IF({view.trusted}=0,0,{columns.used[0]})=0"
+    key = table.column("Key", WORD).fill_down(f"IF({is_idle},{GAP_KEY},{key_in(machinery, column, tidied)})")
+    cases = [
+        (f"OR({key}={GAP_KEY},ISNUMBER({key}))", '""'),
+        (f"{key}={STRAY}", sentence(_NOT_A_NUMBER, value=typed[0], column=columns.name[0])),
+        (f"{label_code(machinery, column, key)}=0", sentence(_NOT_A_VALUE, value=typed[0], column=columns.name[0])),
+    ]
+    misfits = table.column("Warning", PHRASE)
+    misfits.fill_down(first_that_holds(cases, '""'))
+    return misfits
+
+
+def _mark_misfits(view: View, sheet: Sheet, values: Column, misfits: Column) -> None:
+    (status,), general = sheet.checks, view.machinery.settings.status
+    fits = f'SUMPRODUCT(({misfits}<>"")*1)=0'
+    status.set(Formula(f'IF({is_warning(general)},{general},IF({fits},{general},"{_MISFITS}"))', status.value or ""))
+    for row in range(values.rows):
+        beside = values[row].row, values[row].column + 1
+        sheet.checks.append(sheet.put(*beside, Formula(f"{misfits[row]}", ""), "indent shrink", REST))
+
+
+def _follow(view: View, typed: Column) -> Walk:
+    table = working(view.machinery.views, "Its way down", 1)
+    return follow(view.machinery, table, table.column("Node 0").fill_down(view.trusted), typed.pick)
 
 
 def _write_result(view: View, sheet: Sheet, walk: Walk) -> None:
@@ -71,7 +109,8 @@ def _write_result(view: View, sheet: Sheet, walk: Walk) -> None:
     add("Prediction", view.prediction(node), place.prediction, "winner bold")
     add("Confidence", view.confidence(node), view.confidence_at(place), "percent left")
     add("Node", nodes.name.pick(node), node_name(place.id), "left")
-    rule = add("Rule", view.marked(node, view.rule(node)), view.rule_at(place), "sentence", REST)
+    followed = f'IF({walk.stops_early[0]}=1,"{_NO_RULE}",{view.marked(node, view.rule(node))})'
+    rule = add("Rule", followed, view.rule_at(place), "sentence", REST)
     sheet.heights[rule.row] = 45
-    stopped = f'IF({nodes.asks.pick(node)}=0,"",IF({walk.is_stray[0]}=1,"{_NO_NUMBER}","{_NO_BRANCH}"))'
+    stopped = f'IF({walk.stops_early[0]}=0,"",IF({walk.is_stray[0]}=1,"{_NO_NUMBER}","{_NO_BRANCH}"))'
     add(None, stopped, "", "lead", REST)

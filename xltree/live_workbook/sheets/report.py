@@ -3,17 +3,20 @@
 from enum import StrEnum
 
 from xltree.live_workbook.choices import Role
+from xltree.live_workbook.machinery.columns import column_named
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.settings import Limit
 from xltree.live_workbook.start import Start, Treatment, is_empty
 from xltree.live_workbook.tables import PHRASE, Column, working
 from xltree.table import model
+from xltree.words import plural
 from xltree.xlsx.formulas import Expression, Formula, first_that_holds, is_warning, listed, literal, sentence
 
 _APPLIED = "✓ Applied"
 _GROWN = "✓ The tree predicts {target} from {records} records."
 _IS_IDENTIFIER, _IS_IGNORED = " {column} is an identifier.", " {column} is ignored."
 _LEFT_OUT = " Left out for want of a class: {records}."
+_FORCED = " What if? on Settings forces {nodes}."
 
 
 class _Kind(StrEnum):
@@ -35,10 +38,19 @@ def write_report(machinery: Machinery, start: Start) -> None:
     _write_overrides(machinery, start)
     settings, all_is_well = machinery.settings, _all_is_well(machinery, start, kinds)
     warnings = [(is_warning(check), f"{check}") for check in settings.checks.values()]
-    settings.status.set(Formula(first_that_holds(warnings, all_is_well.text), all_is_well.value))
+    forced = forced_remark(machinery, start)
+    status = f"{first_that_holds(warnings, all_is_well.text)}&{forced.text}"
+    settings.status.set(Formula(status, f"{all_is_well.value}{forced.value}"))
     machinery.choices.trusted.set_formula(
         f"IF(OR({listed(is_warning(settings.checks[limit]) for limit in Limit)}),0,1)"
     )
+
+
+def forced_remark(machinery: Machinery, start: Start) -> Formula:
+    """For a status, since a row under What if? outlasts the table that it was meant for."""
+    count, stored = f'SUMPRODUCT(({machinery.settings.overrides.outcome}="{_APPLIED}")*1)', start.problem.forced_splits
+    remark = sentence(_FORCED, nodes=Expression(f'{count}&IF({count}=1," node"," nodes")'))
+    return Formula(f'IF({count}=0,"",{remark})', _FORCED.format(nodes=plural(len(stored), "node")) if stored else "")
 
 
 def _kind(start: Start, column: model.Column) -> _Kind:
@@ -82,7 +94,7 @@ def _write_columns(machinery: Machinery, kinds: dict[str, _Kind]) -> None:
         ]
         return f'IFERROR({first_that_holds(cases, literal(_Kind.LABELS))},"")'
 
-    shown.name.show(lambda row: f'IFERROR({columns.name[row]},"")', list(kinds), "bold")
+    shown.name.show(lambda row: f'IFERROR({columns.name[row]},"")', list(kinds), "bold shrink")
     shown.taken_as.show(taken_as, list(kinds.values()))
 
 
@@ -120,7 +132,9 @@ def _write_overrides(machinery: Machinery, start: Start) -> None:
         ]
         found = first_that_holds(cases, '"✗ Not applied: it cannot divide the node, or a row above decides it"')
         is_empty = f'OR({shown.node[row]}="",{shown.attribute[row]}="")'
-        return f'IF({is_empty},"",IFERROR({found},"✗ Not applied: there is no such node"))'
+        is_gone = f"IFERROR({column_named(machinery, shown.attribute[row])},0)=0"
+        unusable = [(is_empty, '""'), (is_gone, '"✗ Not applied: Data has no such column"')]
+        return first_that_holds(unusable, f'IFERROR({found},"✗ Not applied: there is no such node")')
 
     _show_outcomes(shown.outcome, list(map(outcome, range(shown.rows))), len(start.problem.forced_splits))
     shown.sheet.offer(shown.attribute.area, machinery.columns.name.area)

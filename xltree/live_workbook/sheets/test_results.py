@@ -8,6 +8,7 @@ from xltree.live_workbook.node_names import id_in
 from xltree.live_workbook.pasted import Pasted
 from xltree.live_workbook.sheets.checks import DAMAGED, harmful_edits
 from xltree.live_workbook.sheets.matrix import Outcomes, write_matrix
+from xltree.live_workbook.sheets.report import forced_remark
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.planner.evaluation.judging import Judged
@@ -16,6 +17,7 @@ from xltree.xlsx.sheet import Sheet
 
 _EMPTY = "Test is empty. Paste records there at A1, under the same headings as on Data."
 _PREDICTED = "✓ Records predicted: {records}. With a class to compare: {judged}."
+_STOPPED = " Stopped early, at a value with no branch: {records}."
 
 
 def write_test_results(view: View, test: Pasted) -> tuple[Sheet, Sheet]:
@@ -60,12 +62,27 @@ def _status(view: View, test: Pasted, testing: Testing, judged: Judged | None) -
         ),
     ]
     fault = testing.fault.set_formula(guarded(failures, '""', DAMAGED.format(sheet=test.sheet.name)))
-    records, with_class = (Expression(f'COUNTIF({column},">0")') for column in (testing.filled, testing.actual))
-    fine = f'IF({counted}=0,"{_EMPTY}",{sentence(_PREDICTED, records=records, judged=with_class)})'
-    status = machinery.settings.status
-    stored = _PREDICTED.format(records=len(judged.table), judged=len(judged.table)) if judged else _EMPTY
+    status, fine = machinery.settings.status, _summary(view, testing, judged)
     warnings = [(f"{view.trusted}=0", f"{status}"), (f'{fault}<>""', f"{fault}"), (is_warning(status), f"{status}")]
-    return Formula(first_that_holds(warnings, fine), stored)
+    return Formula(first_that_holds(warnings, fine.text), fine.value)
+
+
+def _summary(view: View, testing: Testing, judged: Judged | None) -> Formula:
+    records, with_class, stopped = (
+        Expression(f'COUNTIF({column},">0")') for column in (testing.filled, testing.actual, testing.walk.stops_early)
+    )
+    predicted, forced = (
+        sentence(_PREDICTED, records=records, judged=with_class),
+        forced_remark(view.machinery, view.start),
+    )
+    early = f'IF({stopped}=0,"",{sentence(_STOPPED, records=stopped)})'
+    formula = f'IF({records}=0,"{_EMPTY}",{predicted}&{early}&{forced.text})'
+    if not judged:
+        return Formula(formula, _EMPTY)
+    stored = _PREDICTED.format(records=len(judged.table), judged=len(judged.table))
+    if inside := sum(bool(view.start.tree.places[node].children) for node in judged.nodes.tolist()):
+        stored += _STOPPED.format(records=inside)
+    return Formula(formula, f"{stored}{forced.value}")
 
 
 def _write_predictions(view: View, sheet: Sheet, testing: Testing, judged: Judged | None) -> None:
