@@ -1,5 +1,6 @@
 """The workbook as it is written: its stored values, and the options that it refuses."""
 
+import openpyxl
 import pytest
 from support.engines import formualizer, formulas, gnumeric, libreoffice, mismatches
 from support.pasting import SMALL, as_csv, assert_is_planned, quickly
@@ -8,7 +9,7 @@ from support.tables import random_rows
 import xltree
 from xltree import InputError
 
-TINY = {"records": 6, "columns": 3, "values": 3, "classes": 2, "levels": 1, "splits": 1}
+TINY = {"records": 5, "columns": 3, "values": 3, "classes": 2, "levels": 1, "splits": 1}
 GAPS = b"n,c,y\n1.5,p,a\n2,q,a\n,p,b\n4,p,b\n5,q,a\n"
 
 
@@ -32,6 +33,19 @@ def written(tmp_path_factory):
 @pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
 def test_the_stored_values_are_what_the_formulas_give(engine, written):
     assert mismatches(written[:1] if engine is formulas else written, engine) == []
+
+
+def test_node_counts_the_records_that_lack_the_number_and_drawing_wraps_names(written):
+    book = openpyxl.load_workbook(written[0], data_only=True, read_only=True)
+    assert "of 4 tried. Records that lack the number: 1." in book["Node"]["C9"].value
+    caption = next(cell for row in book["Drawing"].iter_rows() for cell in row if cell.value == "n?")
+    assert caption.alignment.wrap_text and not caption.alignment.shrink_to_fit
+
+
+def test_labels_that_all_differ_are_split_on_if_the_options_say_so(tmp_path):
+    source, options = b"pay,c,y\n1K,p,a\n2K,p,b\n3K,p,a\n4K,q,b\n5K,q,a\n6K,q,b\n", {"categorical": "pay", "use": "pay"}
+    path = xltree.live(source, tmp_path / "live.xlsx", **options, **TINY | {"records": 6, "values": 6}).path
+    assert_is_planned(quickly(path), source, **options)
 
 
 def test_prepared_records_keep_the_order_of_their_labels(tmp_path):

@@ -38,6 +38,7 @@ class BranchRows:
 class BestThresholds:
     column: str  # of Data, or 0
     tried: str  # how many it has
+    lacking: str  # how many of the node's records have no value for it
     threshold: Column  # empty text past the last
     below: Column
     above: Column
@@ -103,6 +104,7 @@ def rank_thresholds(machinery: Machinery, picked: PickedNode, named: Cell) -> Be
     best = BestThresholds(
         column=column,
         tried=f'COUNTIF({places:$},">0")',
+        lacking=f"COUNTIF({codes:$},{gap})",
         threshold=table.column("Threshold", NUMBER),
         below=table.column("Below"),
         above=table.column("Above"),

@@ -19,7 +19,8 @@ _WIDTHS = (6.8, 6.8, 0.8)
 _ACROSS, _DOWN = 1, 2
 _LINES = {_ACROSS: "edge-top", _DOWN: "edge-left", _ACROSS + _DOWN: "edge-top edge-left"}
 _QUESTION, _UNFINISHED = 10, 9  # a leaf's code is the first plus its class
-_THIN = 8
+_THIN, _TWO_LINES, _THREE_LINES = 8, 27, 41
+_WRAPPED = "sentence size=10"
 _GOES_ON, _BETWEEN_COUNTS = " ↓", " · "
 _LEGEND = "Each box counts its records: {classes}. Where a box has ↓, Tree shows the rest."
 
@@ -61,7 +62,7 @@ class _Level:
         sheet, top = self.sheet, self.sheet.row
         stems = top + 4
         sheet.skip(5)
-        sheet.heights |= {top: _THIN, stems: _THIN, top + 1: 16, top + 2: 19, top + 3: 16}
+        sheet.heights |= {top: _THIN, stems: _THIN, top + 1: _TWO_LINES, top + 2: _THREE_LINES, top + 3: 16}
         standing = {across: place for place, across in self.places.items() if place.depth == self.depth}
         for across in range(1, BOXES_ACROSS + 1):
             if self.depth:
@@ -96,9 +97,7 @@ class _Level:
 
     def _write_box(self, top: int, across: int, place: Place | None) -> None:
         def text(row: int, formula: str, value: Value, style: str) -> None:
-            self.sheet.put(
-                row, _left(across), Formula(f'IF({node}=0,"",{formula})', value), f"centre shrink {style}", 2
-            )
+            self.sheet.put(row, _left(across), Formula(f'IF({node}=0,"",{formula})', value), f"{style} centre", 2)
 
         def code(step: int, formula: str, value: int) -> None:
             self.sheet.put(top + 3, _left(across) + step, Formula(f"IF({node}=0,0,{formula})", value), "unseen")
@@ -109,9 +108,14 @@ class _Level:
         question = f'{name}&IF(RIGHT({name},1)="?","","?")&IF({goes_on},"","{_GOES_ON}")'
         caption = view.unless_unfinished(node, f"IF({asks}=0,{view.prediction(node)},{question})")
         counts = _joined(view, [count.pick(node) for count in nodes.counts])
-        text(top, nodes.answer.pick(node), place.branch.answer if place and place.branch else "", "italic quiet")
-        text(top + 1, caption, self._caption(place) if place else "", "bold")
-        text(top + 2, counts, _BETWEEN_COUNTS.join(map(str, place.node.tally.counts)) if place else "", "")
+        text(
+            top,
+            nodes.answer.pick(node),
+            place.branch.answer if place and place.branch else "",
+            f"{_WRAPPED} italic quiet",
+        )
+        text(top + 1, caption, self._caption(place) if place else "", f"{_WRAPPED} bold")
+        text(top + 2, counts, _BETWEEN_COUNTS.join(map(str, place.node.tally.counts)) if place else "", "shrink")
         colour = (
             f"IF({nodes.unfinished.pick(node)}=1,{_UNFINISHED},{_QUESTION}+IF({asks}=0,{nodes.majority.pick(node)},0))"
         )

@@ -9,7 +9,7 @@ from xltree.live_workbook.criteria import impurity_of
 from xltree.live_workbook.machinery.nodes import TO_SPLIT, answer
 from xltree.live_workbook.machinery.picked import BranchRows, find_node, list_branches
 from xltree.live_workbook.node_names import node_name
-from xltree.live_workbook.settings import TEXT_INPUT
+from xltree.live_workbook.settings import NAME_WIDTH, TEXT_INPUT
 from xltree.live_workbook.sheets.thresholds import write_thresholds
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
@@ -65,7 +65,7 @@ def write_node(view: View, names: Area) -> Sheet:
     title.set(working.title())
     verdict.set(working.verdict())
     working.write_table()
-    sheet.widths |= {1: 22, 2: 18}
+    sheet.widths |= {1: NAME_WIDTH, 2: 18}
     return sheet
 
 
@@ -188,7 +188,7 @@ class _Working:
 
         machinery, table = self.view.machinery, self.table
         slots, is_ratio = machinery.slots, machinery.choices.criterion.is_ratio
-        put(table.attribute, machinery.columns.name.pick(attribute), candidate.name if candidate else "", "bold")
+        put(table.attribute, machinery.columns.name.pick(attribute), candidate.name if candidate else "", "bold shrink")
         first, last = row, min(row + machinery.capacity.values, table.rows) - 1
         is_own = f"({self.rows.attribute.part(range(first - 1, last))}={attribute})*1"
         sizes, impurities = (column.part(range(first, last + 1)) for column in (table.records, table.impurity))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from xltree.emitter.styles import class_style
 from xltree.live_workbook.node_names import node_name
+from xltree.live_workbook.settings import NAME_WIDTH
 from xltree.live_workbook.sheets.view import UNFINISHED, View
 from xltree.live_workbook.tables import Column, Listing
 from xltree.planner.tree import Place
@@ -70,6 +71,7 @@ def write_tree(view: View, shown: Column) -> tuple[Sheet, Area]:
         "Branch",
         lambda node: f'REPT("{_INDENT}",{nodes.depth.pick(node)})&{nodes.branch.pick(node)}',
         lambda place: _INDENT * place.depth + view.branch_at(place),
+        "shrink",
     )
     questions = rows.add(
         "Splits on",
@@ -77,18 +79,18 @@ def write_tree(view: View, shown: Column) -> tuple[Sheet, Area]:
             node, f'IF({nodes.asks.pick(node)}=0,"",{attributes.pick(nodes.asks.pick(node))})'
         ),
         lambda place: place.column.name if place.children else "",
-        "label",
+        "label shrink",
     )
     predictions = rows.add(
         "Predicts",
         lambda node: f'IF({nodes.asks.pick(node)}=0,{view.prediction(node)},"")',
         lambda place: "" if place.children else place.prediction,
-        "bold",
+        "bold shrink",
     )
     sheet.highlight(questions.area, f'{questions[0]}="{UNFINISHED}"', "warning")
     rows.add_counts(predictions)
     rows.table.freeze_headings()
-    sheet.widths |= {1: 19, 2: 50, 3: 22, 4: 18}
+    sheet.widths |= {1: 19, 2: 2 * NAME_WIDTH, 3: NAME_WIDTH, 4: 18}
     return sheet, names.area
 
 

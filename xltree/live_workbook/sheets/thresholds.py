@@ -3,7 +3,7 @@
 import numpy as np
 
 from xltree.emitter.sheets.level.ranking import BEST
-from xltree.live_workbook.machinery.picked import THRESHOLDS_SHOWN, PickedNode, rank_thresholds
+from xltree.live_workbook.machinery.picked import THRESHOLDS_SHOWN, BestThresholds, PickedNode, rank_thresholds
 from xltree.live_workbook.settings import TEXT_INPUT
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import Column, Listing
@@ -19,7 +19,8 @@ from xltree.xlsx.formulas import Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Other, Sheet
 
 _NONE = "No thresholds were tried here. They are for a number that is cut at its best."
-_SOME = "The best of {column}'s thresholds, of {tried} tried. Pick another number to see its own."
+_SOME = "The best of {column}'s thresholds, of {tried} tried.{lacking} Pick another number to see its own."
+_LACKING = " Records that lack the number: {records}."
 _TIED_DECIMALS = 9
 
 
@@ -38,9 +39,7 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
     view.inputs.append(named.area)
     best, number = rank_thresholds(view.machinery, picked, named), _number_at(root)
     tried, trials = _best_trials(view.start.problem, number.attribute) if number else (0, [])
-    some = sentence(_SOME, column=Expression(columns.name.pick(best.column)), tried=Expression(best.tried))
-    stored = _SOME.format(column=number.name, tried=tried) if number else _NONE
-    line.add(Formula(f'IF({best.column}=0,"{_NONE}",{some})', stored), "lead indent", REST)
+    line.add(_lead(view, best, number, tried), "lead indent", REST)
 
     table = Listing(sheet, THRESHOLDS_SHOWN)
     thresholds = add("Threshold", best.threshold, [trial.split.threshold for trial in trials], "left")
@@ -51,6 +50,18 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
     marks.head.style = marks[0].style = "right"
     marks[0].set(Formula(f'IF({thresholds[0]}="","","{BEST}")', BEST if trials else ""))
     sheet.highlight(thresholds[0].to(marks[0]), f'{marks[0]:$}<>""', "winner")
+
+
+def _lead(view: View, best: BestThresholds, number: Candidate | None, tried: int) -> Formula:
+    name = Expression(view.machinery.columns.name.pick(best.column))
+    lacking = Expression(f'IF({best.lacking}=0,"",{sentence(_LACKING, records=Expression(best.lacking))})')
+    some = sentence(_SOME, column=name, tried=Expression(best.tried), lacking=lacking)
+    formula = f'IF({best.column}=0,"{_NONE}",{some})'
+    if not number:
+        return Formula(formula, _NONE)
+    missing = int(view.start.table.by_name[number.name].missing.sum())
+    remark = _LACKING.format(records=missing) if missing else ""
+    return Formula(formula, _SOME.format(column=number.name, tried=tried, lacking=remark))
 
 
 def _number_at(root: Explanation) -> Candidate | None:
