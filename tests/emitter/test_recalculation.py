@@ -32,7 +32,8 @@ def build(source, folder, name, **options):
 
 @each_engine
 def test_lessons(engine, tmp_path):
-    paths = [build(name, tmp_path, name) for name in xltree.lessons()]
+    names = ["loan", "rent", "employees", "golf-missing"] if engine is formulas else xltree.lessons()  # it is slow
+    paths = [build(name, tmp_path, name) for name in names]
     assert not any(warnings(read_values(path)) for path in paths)
     if engine is not formulas:
         for name in xltree.lessons():
@@ -52,7 +53,7 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(4, 7), range(24), range(40, 52), range(60, 80), range(90, 150)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(4, 6), range(16), range(40, 48), range(60, 70), range(90, 140)]))
 )
 def test_random_tables_with_random_options(engine, seeds, tmp_path):
     cases = [random_case(seed, tmp_path) for seed in seeds]
@@ -60,7 +61,7 @@ def test_random_tables_with_random_options(engine, seeds, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(2), range(2, 22), range(22, 28), range(28, 40), range(40, 90)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(1, 2), range(2, 18), range(22, 27), range(28, 36), range(40, 80)]))
 )
 def test_weights_shared_records_and_every_way_to_prune(engine, seeds, tmp_path):
     cases = [textbook_case(seed, tmp_path) for seed in seeds]

@@ -5,15 +5,19 @@ from support.pasting import SMALL, STATUS, as_csv, assert_is_planned, exception,
 
 import xltree
 from xltree.live_workbook.machinery.spellings import spellings
-from xltree.table.roles import _COUNT_NAME
-from xltree.table.totals import _STATISTIC, _TOTAL
+from xltree.live_workbook.start import COUNT_NAME
+from xltree.table.totals import STATISTIC_WORD, TOTAL_WORD
 
 SALES = [["Shop", "Sold", "y"], *([shop, sold, int(sold > 4)] for shop, sold in zip("pqpqpq", [3, 8, 6, 2, 7, 4]))]
 COUNTED = [["a", "y", "Freq"], ["p", "x", 9], ["p", "z", 1], ["q", "x", 1], ["q", "z", 9]]
 
 
 def test_the_spellings_are_those_of_the_patterns():
-    for pattern, some in ((_TOTAL, {"* sub-totals:", "sum"}), (_STATISTIC, {"std. dev*"}), (_COUNT_NAME, {"freq."})):
+    for pattern, some in (
+        (TOTAL_WORD, {"* sub-totals:", "sum"}),
+        (STATISTIC_WORD, {"std. dev*"}),
+        (COUNT_NAME, {"freq."}),
+    ):
         words = spellings(pattern)
         assert some <= set(words) and all(pattern.fullmatch(word.replace("*", "x")) for word in words)
 

@@ -152,8 +152,9 @@ def textbook_case(seed, folder):
     classes = rng.choice([0, 2, 3] if two_way else [2, 2, 3])
     labelled = rng.randint(0, 2)
     numeric = rng.randint(0 if labelled else 1, 2)
+    awkward = bool(classes) and seed % 3 == 0
     missing = rng.choice([0, 0.1] if two_way else [0, 0.1, 0.25])
-    rows = random_rows(seed, rng.choice([14, 24, 45, 60]), labelled, numeric, classes, missing, awkward=seed % 3 == 0)
+    rows = random_rows(seed, rng.choice([14, 24, 45, 60]), labelled, numeric, classes, missing, awkward)
     attributes = {name: values for name, *values in list(zip(*rows))[:-1]}
     numbers = [name for name, values in attributes.items() if any(isinstance(value, float) for value in values)]
     labels = [name for name in attributes if name not in numbers]
@@ -181,4 +182,6 @@ def textbook_case(seed, folder):
         maybe["split"] = [{"1": f"{numbers[0]}<={known[len(known) // 3]!r}"}]
         maybe["bins"] = [{numbers[-1]: "25%,75%" if weights is WHOLE else "3 widths"}] if len(numbers) > 1 else [None]
     options |= pruning | {name: rng.choice(values) for name, values in maybe.items() if rng.random() < 0.2}
+    if options.get("prune") == "cv" or "folds" in options:
+        options.pop("split", None)  # a fold may have no records on one side of it
     return write_csv(Path(folder, f"textbook{seed}.csv"), rows), options

@@ -1,5 +1,6 @@
 """The table that a live workbook starts with, and the planner's tree for it, whose values the sheets store."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,11 +17,13 @@ from xltree.study import Study
 from xltree.table.identifiers import is_identifier
 from xltree.table.model import Column, Table
 from xltree.table.numbers import is_number
-from xltree.table.roles import _COUNT_NAME
+from xltree.table.roles import COUNT_WORDS, COUNTED
 from xltree.table.spelling import MISSING_MARKS, fold, match_name
 from xltree.words import listing
 
 # They leave the tree as it is.
+# Any words may come before what is counted, since a formula cannot list all that `build` allows there.
+COUNT_NAME = re.compile(rf"(?i){COUNT_WORDS}|(.*( |_))?({COUNTED})")
 _WITHOUT_A_SHEET = ("folds", "simplify")
 
 
@@ -85,7 +88,7 @@ def _name_could_be_a_value(column: Column) -> bool:
 
 def _treatment(table: Table, column: Column) -> Treatment:
     identifies = column is not table.target and is_identifier(column, has_header=True)
-    could_be_counts = column.numeric and bool(_COUNT_NAME.fullmatch(column.name))
+    could_be_counts = column.numeric and bool(COUNT_NAME.fullmatch(column.name))
     if column is not table.target and column.name not in table.attribute_names:
         is_plain = column.numeric or not _has_digits(column) or all(label[:1].isalpha() for label in column.labels)
         has_one_spelling = len({fold(label) for label in column.labels}) == len(column.labels)

@@ -14,14 +14,12 @@ from xltree.table.spelling import find_name
 from xltree.words import listing
 
 # What a record can be. Children or Rooms would rather be an attribute of one.
-_COUNTED = (
+COUNTED = (
     "people|(case|record|row|observation|instance|example|sample|person|individual|respondent|participant|subject"
     "|passenger|student|pupil|patient|customer|applicant|voter)s"
 )
-_COUNT_NAME = re.compile(
-    r"(?i)counts?|freq(uency|\.)?|n|tally|how many|anzahl|频数|人数"
-    rf"|((no\.?|n|num|number|count|total|#)[ _]?(of[ _])?)?({_COUNTED})"
-)
+COUNT_WORDS = r"counts?|freq(uency|\.)?|n|tally|how many|anzahl|频数|人数"
+_COUNT_NAME = re.compile(rf"(?i){COUNT_WORDS}|((no\.?|n|num|number|count|total|#)[ _]?(of[ _])?)?({COUNTED})")
 _MOST_LIKELY_CLASSES = 10
 _MOST_COUNTED_ROWS = 1_000
 

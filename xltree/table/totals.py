@@ -11,9 +11,9 @@ from xltree.table.edges import two_readings
 from xltree.table.grid import Cells, Grid
 from xltree.table.numbers import is_number, parse_number
 
-_TOTAL = re.compile(r"((.* )?(sub-?)?totals?|sum|summe|gesamt|jumlah|合计|总计):?", re.IGNORECASE)
+TOTAL_WORD = re.compile(r"((.* )?(sub-?)?totals?|sum|summe|gesamt|jumlah|合计|总计):?", re.IGNORECASE)
 # These are ordinary labels too, as in an Average income.
-_STATISTIC = re.compile(
+STATISTIC_WORD = re.compile(
     r"(count|average|avg|mean|median|min(imum)?|max(imum)?|sd|st(andar)?d\.? ?dev\w*):?", re.IGNORECASE
 )
 _MOST_AT_THE_FOOT, _FEWEST_ADDED, _SAMPLE_ROWS = 10, 4, 100
@@ -52,7 +52,7 @@ def named_totals(cells: list[Cells], rows: Array) -> set[int]:
 def _totals_named_in(cells: list[Cells], column: Cells, records: Array) -> Iterator[int]:
     """The rows that have a word such as Total in this column, and nothing but numbers in the others."""
     for code, value in enumerate(column.values[:_SAMPLE_VALUES]):
-        if not isinstance(value, str) or not _TOTAL.fullmatch(value):
+        if not isinstance(value, str) or not TOTAL_WORD.fullmatch(value):
             continue
         rows = records[column.codes[records] == code].tolist()
         for row in rows[:_MOST_TOTALS]:
@@ -84,7 +84,7 @@ def _at_the_foot(cells: list[Cells], rows: Array, row_numbers: Array, named: set
 def _is_statistic(cells: list[Cells], rows: Array, row: int) -> bool:
     """Numbers, and a word such as Mean that no other row has in that column."""
     worded = next((column for column in cells if column.is_filled(row) and not is_number(column.at(row))), None)
-    if worded is None or not _STATISTIC.fullmatch(str(worded.at(row))):
+    if worded is None or not STATISTIC_WORD.fullmatch(str(worded.at(row))):
         return False
     is_unique = np.count_nonzero(worded.codes[rows] == worded.codes[row]) == 1
     return bool(is_unique) and _only_numbers(cells, row, but=worded)
@@ -107,7 +107,7 @@ def unlabelled_totals(grid: Grid, rows: Array, columns: list[int], may_ask: bool
 
 def _numbered_cells(cells: list[Cells], row: int) -> list[Cells]:
     """The columns where a row has numbers, quickest to add first; none if it has any word but one like Mean."""
-    filled = [column for column in cells if column.is_filled(row) and not _STATISTIC.fullmatch(str(column.at(row)))]
+    filled = [column for column in cells if column.is_filled(row) and not STATISTIC_WORD.fullmatch(str(column.at(row)))]
     return sorted(filled, key=lambda column: len(column.values)) if _only_numbers(filled, row) else []
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 Value = str | float
 
 WARNING = "⚠"
+HARD_SPACE = "\N{NO-BREAK SPACE}"  # Gnumeric drops a plain one from the start of a cell
 # In an xlsx file _x0041_ means the letter A, and programs disagree on where.
 ESCAPE_LIKE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -108,7 +109,7 @@ def guarded(failures: Sequence[Failure], fine: str, on_error: str) -> str:
 
 def not_a_warning(text: str) -> str:
     """Users' own words may begin with the sign."""
-    return f" {text}" if text.startswith(WARNING) else text
+    return f"{HARD_SPACE}{text}" if text.startswith(WARNING) else text
 
 
 def is_warning(cell: object) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from xltree.xlsx.cells import REST, Area, Cell, FilledDown, Strip
-from xltree.xlsx.formulas import WARNING, Content, Failure, Formula, Value, constant, guarded, not_a_warning
+from xltree.xlsx.formulas import HARD_SPACE, WARNING, Content, Failure, Formula, Value, constant, guarded, not_a_warning
 
 CHART_ROWS, CHART_WIDTH = 18, 62
 # Wide enough for a sentence.
@@ -215,7 +215,7 @@ class Line:
         """Reads `fine` until a failure's condition holds, and then warns."""
         formula, value = fine if isinstance(fine, Formula) else constant(fine)
         if str(value).startswith(WARNING):
-            formula, value = f'" "&{formula}', not_a_warning(str(value))
+            formula, value = f'"{HARD_SPACE}"&{formula}', not_a_warning(str(value))
         formula = guarded(failures, formula, on_error="A cell that this depends on is in error.")
         cell = self.add(Formula(formula, value), style, REST)
         self.sheet.checks.append(cell)

@@ -3,10 +3,10 @@
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.spellings import matches
 from xltree.live_workbook.settings import LAST_COLUMN
+from xltree.live_workbook.start import COUNT_NAME
 from xltree.live_workbook.tables import NUMBER, PHRASE, WORD, Column, highest, working
 from xltree.table.identifiers import DISTINCT_SHARE
-from xltree.table.roles import _COUNT_NAME
-from xltree.table.totals import _STATISTIC, _TOTAL
+from xltree.table.totals import STATISTIC_WORD, TOTAL_WORD
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds, literal
 
@@ -25,11 +25,11 @@ def find_totals(machinery: Machinery) -> Cell:
     has_gaps = f"COUNT({cells.values.along(0)})+1<{machinery.totals.width:$}"
     statistics, totals = table.column("Statistic"), table.column("Total")
     is_at_the_foot = f'AND({word}<>"",{number}>={last:$}-1)'
-    statistics.fill_down(f"IF({is_at_the_foot},IF(AND({matches(_STATISTIC, word)},{is_unique}),1,0),0)")
+    statistics.fill_down(f"IF({is_at_the_foot},IF(AND({matches(STATISTIC_WORD, word)},{is_unique}),1,0),0)")
     # One full row such as Average is taken for a record, since that is an ordinary label too.
     cases = [
         (f'{word}=""', "0"),
-        (matches(_TOTAL, word), f"IF(OR({is_unique},{has_gaps}),{number},0)"),
+        (matches(TOTAL_WORD, word), f"IF(OR({is_unique},{has_gaps}),{number},0)"),
         (f"AND({statistics[0]}=1,{number}={last:$})", f"IF(OR({has_gaps},SUM({statistics:$})>1),{number},0)"),
     ]
     totals.fill_down(first_that_holds(cases, "0"))
@@ -88,7 +88,7 @@ def _write_suspects(machinery: Machinery) -> Column:
         most_values = f"MAX(2,{literal(DISTINCT_SHARE)}*{rows})"
         others_repeat = f"{highest(f'{columns.different}*({columns.number}<>{number})')}<={most_values}"
         fits = f"AND(NOT({is_settled}),{totals.width}>2,{are_whole},{others_repeat})"
-        return f"IF({matches(_COUNT_NAME, columns.name[column])},IF({fits},{number},0),0)"
+        return f"IF({matches(COUNT_NAME, columns.name[column])},IF({fits},{number},0),0)"
 
     suspects.fill(suspect)
     return suspects

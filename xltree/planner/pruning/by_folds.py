@@ -49,7 +49,10 @@ def fold_errors(problem: Problem, subtrees: Subtrees, sequence_of: Callable[[Tre
     alphas = np.append(np.sqrt(subtrees.alphas[:-1].clip(0) * subtrees.alphas[1:].clip(0)), np.inf)
     errors, squares = np.zeros(subtrees.steps), np.zeros(subtrees.steps)
     for training, held_out in folds(problem.table, count, problem.options.seed):
-        tree = grow(Problem(training.coded_like(problem.table), for_a_fold(problem.options)))
+        try:
+            tree = grow(Problem(training.coded_like(problem.table), for_a_fold(problem.options)))
+        except InputError as error:
+            raise InputError(f"In a fold of --prune cv: {error}") from None
         sequence = sequence_of(tree)
         steps = np.searchsorted(sequence.alphas[1:], alphas, "right")
         of_fold = sequence.errors(node_errors(tree, held_out))[steps]
