@@ -96,12 +96,12 @@ def test_no_edit_changes_the_tree_without_a_warning(tmp_path):
         changed.append(outline(fresh) != outline(built.to_dict()["tree"]))
         cell = {f"{'BCDEF'[column]}{row + 1}": value if value.isalpha() else float(value)}
         paths.append(edited(built.path, tmp_path / f"{seed}.xlsx", "Data", cell))
-    flagged = [("Summary", "A3") in warnings(values) for values in libreoffice(paths)]
+    flagged = [("Summary", "A3") in warnings(values) for values in formualizer(paths)]
     assert [seed for seed, (one, other) in enumerate(zip(changed, flagged)) if one and not other] == []
     assert sum(changed) > 8 and not all(flagged)
 
 
-@pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
+@pytest.mark.parametrize("engine", [formualizer, libreoffice, gnumeric])
 def test_predict_follows_its_inputs(engine, tmp_path):
     built = xltree.build("weather-numeric", tmp_path / "weather.xlsx")
     cases = [

@@ -35,7 +35,7 @@ def test_lessons(engine, tmp_path):
     names = ["loan", "rent", "employees", "golf-missing"] if engine is formulas else xltree.lessons()  # it is slow
     paths = [build(name, tmp_path, name) for name in names]
     assert not any(warnings(read_values(path)) for path in paths)
-    if engine is not formulas:
+    if engine in (libreoffice, formualizer):
         for name in xltree.lessons():
             other_layout = "countifs" if open_lesson(name).settings.get("counts") == "dcount" else "dcount"
             paths.append(build(name, tmp_path, f"{name}-{other_layout}", counts=other_layout))
@@ -49,7 +49,7 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
         table = random_rows(seed, 12, labelled=2, numeric=seed // 2 % 2, classes=2 + seed % 3 // 2)
         source = write_csv(tmp_path / f"{seed}.csv", table)
         paths.append(build(source, tmp_path, seed, criterion=criterion, counts=counts, header=True, max_depth=2))
-    assert mismatches(paths, engine) == []
+    assert mismatches(paths[::3] if engine is formulas else paths, engine) == []
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from support.engines import libreoffice, mismatches
+from support.engines import formualizer, mismatches
 from support.needs import lacking, need
 from support.shapes import nodes, root, text
 from support.tables import random_rows
@@ -120,7 +120,7 @@ def test_diabetes_fits_whole_and_a_raised_subtree_recalculates(tmp_path):
     )
     assert not any("shows the working of" in notice for notice in diabetes.notices)
     assert "after raising" in text(credit.path, "Pruning")
-    assert mismatches([diabetes.path, credit.path], libreoffice) == []
+    assert mismatches([diabetes.path, credit.path], formualizer) == []
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -21,9 +21,9 @@ from xltree.table.roles import COUNT_WORDS, COUNTED
 from xltree.table.spelling import MISSING_MARKS, fold, match_name
 from xltree.words import listing
 
-# They leave the tree as it is.
 # Any words may come before what is counted, since a formula cannot list all that `build` allows there.
 COUNT_NAME = re.compile(rf"(?i){COUNT_WORDS}|(.*( |_))?({COUNTED})")
+# They leave the tree as it is.
 _WITHOUT_A_SHEET = ("folds", "simplify")
 
 

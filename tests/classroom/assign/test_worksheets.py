@@ -51,7 +51,7 @@ def test_all_right_scores_full_marks_and_untouched_scores_nothing(tmp_path):
         none = xltree.grade(task.folder, of_none, task.folder.parent / "out")[1]
         assert (full["status"], full["score"], full["typed"]) == ("graded", full["max_score"], 0), task.folder
         assert (none["status"], none["score"]) == ("graded", 0), task.folder
-    assert mismatches(keys, libreoffice) == []
+    assert mismatches(keys, formualizer) == []
 
 
 def test_the_key_is_the_tree_of_the_students_own_data(tmp_path):

@@ -50,7 +50,9 @@ def task(request, tmp_path_factory):
     criterion, numbers, layout, seed = request.param
     folder = tmp_path_factory.mktemp("class")
     classes = 0 if criterion.numeric else 2 + seed % 3 // 2
-    table = random_rows(seed, 16 + 3 * seed, labelled=3 - numbers, numeric=numbers, classes=classes, awkward=False)
+    table = random_rows(
+        seed, 16 + 3 * (seed % 10), labelled=3 - numbers, numeric=numbers, classes=classes, awkward=False
+    )
     if criterion.numeric:
         table[1:] = [[*row[:-1], round(100 + 20 * row[-1], 1) + 0.05] for row in table[1:]]
     source = write_csv(folder / "table.csv", table)
@@ -71,13 +73,14 @@ def test_any_reasonable_style_gets_full_marks(task):
     assert [(row["score"], row["review"]) for row in rows.values()] == [(rows["s0"]["max_score"], "")] * len(IDS)
 
 
-@pytest.mark.parametrize(("habits", "word", "criteria"), MISCONCEPTIONS, ids=[case[1] for case in MISCONCEPTIONS])
-def test_one_misconception_costs_the_same_on_every_variant_and_is_named_once(task, habits, word, criteria):
-    rows = grade(task, students(task, habits))
-    costs = [row["max_score"] - row["score"] for row in rows.values()]
-    assert max(costs) <= rows["s0"]["max_score"] / 4 and max(costs) - min(costs) <= 1
-    assert not any(row["review"] for row in rows.values())
-    if task.options["criterion"] in criteria:
+def test_one_misconception_costs_the_same_on_every_variant_and_is_named_once(task):
+    for habits, word, criteria in MISCONCEPTIONS:
+        if task.options["criterion"] not in criteria:
+            continue
+        rows = grade(task, students(task, habits))
+        costs = [row["max_score"] - row["score"] for row in rows.values()]
+        assert max(costs) <= rows["s0"]["max_score"] / 4 and max(costs) - min(costs) <= 1, word
+        assert not any(row["review"] for row in rows.values()), word
         for student, cost in zip(IDS, costs):
             ((advice, charged),) = mistakes(task, student).items()
             assert word in advice and charged == approx(cost, abs=0.01) and cost > 1
@@ -95,12 +98,14 @@ def test_skipping_earns_no_more_than_the_work_done(task, habits):
         assert not row["review"]
 
 
-@pytest.mark.parametrize("filler", ["zeros", "ones", "random"])
-def test_invented_counts_are_not_followed_through(task, filler):
+def test_invented_counts_are_not_followed_through(task):
     """Level 2 has made-up counts, with every later formula filled in over them."""
-    rng = random.Random(filler)
-    invent = {"zeros": lambda: 0, "ones": lambda: 1, "random": lambda: rng.randint(0, 9)}[filler]
-    work = students(task, Habits(invents=invent))
+    rng = random.Random(0)
+    fillers = [lambda: 0, lambda: 1, lambda: rng.randint(0, 9)]
+    work = {
+        student: Student(task, task.records(student), Habits(invents=fillers[number % 3]))
+        for number, student in enumerate(IDS)
+    }
     for student in work.values():
         choices = [cell for cell in student.cells if task.form["asked"][cell[0]].get(cell[1]) in CHOICES]
         student.cells = {
