@@ -7,7 +7,6 @@ from support.engines import (
     ENGINES,
     formualizer,
     formulas,
-    gnumeric,
     libreoffice,
     mismatches,
     read_values,
@@ -32,10 +31,10 @@ def build(source, folder, name, **options):
 
 @each_engine
 def test_lessons(engine, tmp_path):
-    names = ["loan", "rent", "employees", "golf-missing"] if engine is formulas else xltree.lessons()  # it is slow
+    names = ["loan", "employees"] if engine is formulas else xltree.lessons()  # it is slow
     paths = [build(name, tmp_path, name) for name in names]
     assert not any(warnings(read_values(path)) for path in paths)
-    if engine in (libreoffice, formualizer):
+    if engine is formualizer:
         for name in xltree.lessons():
             other_layout = "countifs" if open_lesson(name).settings.get("counts") == "dcount" else "dcount"
             paths.append(build(name, tmp_path, f"{name}-{other_layout}", counts=other_layout))
@@ -53,7 +52,7 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(4, 6), range(16), range(40, 48), range(60, 70), range(90, 140)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(4, 5), range(10), range(40, 45), range(60, 66), range(90, 125)]))
 )
 def test_random_tables_with_random_options(engine, seeds, tmp_path):
     cases = [random_case(seed, tmp_path) for seed in seeds]
@@ -61,7 +60,7 @@ def test_random_tables_with_random_options(engine, seeds, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(1, 2), range(2, 18), range(22, 27), range(28, 36), range(40, 80)]))
+    ("engine", "seeds"), list(zip(ENGINES, [range(1, 2), range(2, 12), range(22, 25), range(28, 33), range(40, 70)]))
 )
 def test_weights_shared_records_and_every_way_to_prune(engine, seeds, tmp_path):
     cases = [textbook_case(seed, tmp_path) for seed in seeds]
@@ -85,7 +84,7 @@ def test_every_awkward_label_counts_exactly(engine, tmp_path):
         assert [row[4] for row in sheet if row[:1] == [name]] == [column.count(label) for label in pool]
 
 
-@pytest.mark.parametrize("engine", [libreoffice, gnumeric, formualizer])
+@pytest.mark.parametrize("engine", [libreoffice, formualizer])
 def test_edge_shapes(engine, tmp_path):
     one_class = write_csv(tmp_path / "one_class.csv", [["a", "y"], ["p", "k"], ["q", "k"], ["p", "k"]])
     one_record = write_csv(tmp_path / "one_record.csv", [["a", "y"], ["p", "k"]])

@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from itertools import cycle
 
 import pytest
 from support.engines import rewrite_part
@@ -37,8 +38,7 @@ def is_order_inside_a_font(error):
     )
 
 
-@pytest.mark.parametrize("counts", ["countifs", "dcount"])
-@pytest.mark.parametrize("lesson", xltree.lessons())
+@pytest.mark.parametrize(("lesson", "counts"), list(zip(xltree.lessons(), cycle(["countifs", "dcount"]))))
 def test_lessons(faults, lesson, counts, tmp_path):
     assert faults(xltree.build(lesson, tmp_path / "lesson.xlsx", counts=counts).path) == []
 

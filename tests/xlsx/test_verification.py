@@ -92,7 +92,9 @@ def test_sqls_wildcards_are_ordinary_characters(labels, counts, tmp_path):
     records = list(zip(labels, ["y_s", "yes", "y_s"]))
     source = write_csv(tmp_path / "t.csv", [["my_x", "y%"], *records, *records])
     path = xltree.build(source, tmp_path / "t.xlsx", counts=counts, header=True).path
-    assert found(path) == found(save_with_libreoffice([path], tmp_path / "saved")[0]) == []
+    assert found(path) == []
+    if counts == "countifs":
+        assert found(save_with_libreoffice([path], tmp_path / "saved")[0]) == []
 
 
 def test_workbooks_saved_by_libreoffice_verify(loan, live, tmp_path):

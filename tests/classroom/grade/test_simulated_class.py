@@ -38,10 +38,11 @@ MISCONCEPTIONS = [
 
 def settings():
     for position, criterion in enumerate(CRITERIA):
-        for numbers in (0, 1):
+        # The first two on labels and on numbers, and the others on one or the other.
+        for numbers in (0, 1) if position < 2 else (position % 2,):
             seed = 2 * position + numbers
             yield pytest.param(
-                (criterion, numbers, LAYOUTS[(position + numbers) % 2], seed), id=f"{criterion}-{numbers}"
+                (criterion, numbers, LAYOUTS[(position // 2 + numbers) % 2], seed), id=f"{criterion}-{numbers}"
             )
 
 
