@@ -64,6 +64,11 @@ def test_declared_columns_are_obeyed():
     assert (read("quoted.arff")["records"], read("weights.arff")["records"]) == (10, 18)
 
 
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+def test_markdown_with_other_line_ends(line_end):
+    assert root((FILES / "table.md").read_bytes().replace(b"\n", line_end)) == read("table.md")["tree"]
+
+
 def test_numbers_can_be_headings():
     assert read("numbered_questions.csv")["records"] == 12
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from xltree.table.grid import Grid, gather
 
 # The row of dashes under the header.
-_RULE = re.compile(r"(?m)^ *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+\r?$")
+_RULE = re.compile(r"(?<![^\r\n]) *+\|?(?: *+:?-++:? *+\|)++(?: *+:?-++:?)? *+(?![^\r\n])")
 _BAR = re.compile(r"(?<!\\)\|")
 _EMPHASIS = re.compile(r"(\*\*|__|\*|`)(.+)\1")
 
