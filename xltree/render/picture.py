@@ -77,7 +77,7 @@ def _text(box: Box) -> str:
     has_room = 0 < len(counts) <= 4 and len("".join(counts)) < 34
     lines = [_folded(caption(place)), " · ".join(counts) if has_room else f"n = {amount(tally.records)}"]
     if box.is_cut_off:
-        lines.append(f"… {len(Tree(place).leaves):,} leaves")
+        lines.append(f"… {Tree(place).leaf_count:,} leaves")
     return "\n".join(lines)
 
 

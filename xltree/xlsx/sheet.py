@@ -179,6 +179,8 @@ class Sheet:
     @property
     def check_areas(self) -> list[Area]:
         """For each column that has checks, the rows that they span. An area ends at a heading that looks like one."""
+        if not self.checks:
+            return []
         signs = [cell for cell in self if isinstance(cell.value, str) and cell.value.startswith(WARNING)]
         lookalikes = [cell for cell in signs if cell not in self.checks]
         rows_by_area = defaultdict(list)
