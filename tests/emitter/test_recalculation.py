@@ -25,6 +25,12 @@ LAYOUTS = ["countifs", "dcount"]
 each_engine = pytest.mark.parametrize("engine", ENGINES)
 
 
+def with_seeds(quick, wide):
+    """Each engine's seeds for the quick run, and for the wide one."""
+    cases = [*zip(ENGINES, quick), *(pytest.param(*case, marks=pytest.mark.wide) for case in zip(ENGINES, wide))]
+    return pytest.mark.parametrize(("engine", "seeds"), cases)
+
+
 def build(source, folder, name, **options):
     return xltree.build(source, folder / f"{name}.xlsx", **options).path
 
@@ -51,16 +57,18 @@ def test_each_criterion_in_each_layout(engine, tmp_path):
     assert mismatches(paths[::3] if engine is formulas else paths, engine) == []
 
 
-@pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(4, 5), range(10), range(40, 45), range(60, 66), range(90, 125)]))
+@with_seeds(
+    quick=[range(4, 5), range(4), range(40, 41), range(60, 63), range(90, 102)],
+    wide=[range(5, 6), range(4, 16), range(41, 48), range(63, 72), range(102, 140)],
 )
 def test_random_tables_with_random_options(engine, seeds, tmp_path):
     cases = [random_case(seed, tmp_path) for seed in seeds]
     assert mismatches([build(source, tmp_path, source.stem, **options) for source, options in cases], engine) == []
 
 
-@pytest.mark.parametrize(
-    ("engine", "seeds"), list(zip(ENGINES, [range(1, 2), range(2, 12), range(22, 25), range(28, 33), range(40, 70)]))
+@with_seeds(
+    quick=[range(1, 2), range(2, 6), range(22, 23), range(28, 31), range(40, 50)],
+    wide=[range(2, 3), range(6, 18), range(23, 28), range(31, 40), range(50, 85)],
 )
 def test_weights_shared_records_and_every_way_to_prune(engine, seeds, tmp_path):
     cases = [textbook_case(seed, tmp_path) for seed in seeds]
@@ -84,7 +92,7 @@ def test_every_awkward_label_counts_exactly(engine, tmp_path):
         assert [row[4] for row in sheet if row[:1] == [name]] == [column.count(label) for label in pool]
 
 
-@pytest.mark.parametrize("engine", [libreoffice, formualizer])
+@pytest.mark.parametrize("engine", [pytest.param(libreoffice, marks=pytest.mark.wide), formualizer])
 def test_edge_shapes(engine, tmp_path):
     one_class = write_csv(tmp_path / "one_class.csv", [["a", "y"], ["p", "k"], ["q", "k"], ["p", "k"]])
     one_record = write_csv(tmp_path / "one_record.csv", [["a", "y"], ["p", "k"]])

@@ -19,6 +19,7 @@ from xltree.xlsx.reader import read_sheets
 from xltree.xlsx.writer import Template
 
 AGAIN = "split again"
+LAST_ROW = 200  # past any table's end, so that one student's formulas are right for another
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ class Student:
 
     def column(self, position):
         letter = column_letters(position + 2)
-        return f"Data!${letter}$2:${letter}${len(self.records) + 1}"
+        return f"Data!${letter}$2:${letter}${LAST_ROW}"
 
     def put_threshold(self, listed, part, records):
         values = [record[listed["attribute"]] for record in records if not isinstance(record[listed["attribute"]], str)]

@@ -140,9 +140,12 @@ class Position:
         least = max(scores.values(), default=0) - self.problem.algorithm.tolerance * self.tally.unit
         return [cut for cut in scores if scores[cut] >= least]
 
+    def would_stop_with(self, tally: Tally) -> Stop | None:
+        return stop_before_search(self.problem, tally, len(self.path))
+
     @cached_property
     def stop(self) -> Stop | None:
-        if stop := stop_before_search(self.problem, self.tally, len(self.path)):
+        if stop := self.would_stop_with(self.tally):
             return stop
         best_gain = self.trial(self.winner).scores[GAIN] if self.tied else None
         return stop_after_search(self.problem, self.tally, best_gain)

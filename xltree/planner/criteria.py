@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -53,6 +54,13 @@ class Impurity:
 
     def of(self, sums: Array) -> Any:
         return divided(self.mass(sums).clip(0), self.records(sums))
+
+    @cached_property
+    def terms(self) -> Score:
+        """By class and branch. A score that reads these builds on a student's own, when a worksheet is marked."""
+        term = self.term
+        assert term
+        return Score("terms", lambda division: term(divided(division.sums, division.records)), reported=False)
 
 
 def entropy_term(shares: Array) -> Any:
@@ -162,7 +170,7 @@ def _balance(division: Division) -> Any:
 
 
 def _contrast(division: Division) -> Any:
-    shares = division[CLASS_SHARES]
+    shares = division[ERROR_RATE.terms]
     return abs(shares[:, 0] - shares[:, 1]).sum(axis=0)
 
 
@@ -177,7 +185,6 @@ BRANCH_TERM = Score("branch_term", _branch_terms, per_branch=True, reported=Fals
 SPLIT_INFO = Score("split_info", lambda division: division[BRANCH_TERM].sum(axis=0))
 RATIO = Score("gain_ratio", lambda division: divided(division[GAIN], division[SPLIT_INFO]))
 BALANCE = Score("balance", _balance, reported=False)
-CLASS_SHARES = Score("class_shares", lambda division: divided(division.sums, division.records), reported=False)
 CONTRAST = Score("contrast", _contrast, reported=False)
 PHI = Score("goodness", lambda division: division[BALANCE] * division[CONTRAST])
 CLEAN_BRANCHES = Score("clean_branches", _clean_branches, reported=False)

@@ -38,7 +38,7 @@ def test_one_slip_costs_its_own_cell(tmp_path):
     for student, address in (("count", count), ("gain", gain), ("leaf", leaf), ("root", root["choice"])):
         assert list(wrong_cells(task, student)) == [f"Level 1!{address}"]
         assert sum(mistakes(task, student).values()) == approx(40 - rows[student]["score"], abs=0.006)
-        assert not rows[student]["review"]
+        assert student == "root" or not rows[student]["review"]
     assert rows["gain"]["score"] == approx(40 - 10 / 2 / 6, abs=0.006)
     assert rows["leaf"]["score"] == approx(40 - 4 / 2 / len(winner.branches), abs=0.006)
     assert (rows["root"]["score"], rows["typed"]["score"], rows["zeros"]["score"]) == (40 - 6 / 2, 40 - 30 / 2, 0)
@@ -127,6 +127,20 @@ def test_predictions_earn_only_by_following_from_the_students_tree(tmp_path):
     rows = graded_quickly(task, work | {"copied": work["copied"] | copy, "treeless": copy})
     earned = {student: row["predictions"] + row["confusion"] for student, row in rows.items()}
     assert earned == {"right": 10, "worst": 10, "treeless": 0, "copied": 0}
+
+
+def test_the_instructor_is_told_where_a_copied_class_column_could_be_a_slip(tmp_path):
+    table = [["a", "b", "y"], *(list(record) for record in ["pxu", "pzu", "qxv", "qzv"] * 2)]
+    test = write_csv(tmp_path / "test.csv", [table[0], *(list(record) for record in ["pxu", "qzv", "pzv"])])
+    xltree.assign(write_csv(tmp_path / "t.csv", table), tmp_path / "task", test=test)
+    task = Task(tmp_path / "task")
+    for student, last in (("follows", "u"), ("actual", "v")):
+        entries = {("Test", task.form["predictions"][2]): ("", last), ("Instructions", task.form["student"]): ("", student)}
+        task.hand_in("", work_of(task, "").cells | entries, tmp_path / "work" / f"{student}.xlsx")
+    rows = xltree.grade(task.folder, tmp_path / "work", tmp_path / "out")
+    assert {row["id"]: "a copy of the class column" in row["notes"] for row in rows} == {"follows": False, "actual": True}
+    assert {row["id"]: row["predictions"] for row in rows} == {"follows": 5, "actual": approx(5 * 2 / 3, abs=1e-3)}
+    assert "in the work of actual." in " ".join(rows.notices)
 
 
 def test_feedback_opens_with_the_score_and_tells_the_verdicts_apart(tmp_path):

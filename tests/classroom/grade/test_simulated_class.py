@@ -4,6 +4,7 @@ import math
 import random
 import statistics
 from collections import Counter
+from itertools import product
 
 import pytest
 from pytest import approx
@@ -33,17 +34,16 @@ MISCONCEPTIONS = [
     (Habits(guard=None), "zero", ("entropy", "gain-ratio")),
     (Habits(weighs=False), "weight", tuple(map(str, CRITERIA))),
     (Habits(picks_worst=True), "worst", tuple(map(str, CRITERIA))),
+    (Habits(forgets_node=True), "whole table", ("entropy", "gini")),
 ]
 
 
 def settings():
-    for position, criterion in enumerate(CRITERIA):
-        # The first two on labels and on numbers, and the others on one or the other.
-        for numbers in (0, 1) if position < 2 else (position % 2,):
-            seed = 2 * position + numbers
-            yield pytest.param(
-                (criterion, numbers, LAYOUTS[(position // 2 + numbers) % 2], seed), id=f"{criterion}-{numbers}"
-            )
+    """Each has a seed of its own. One for each criterion is in the quick run."""
+    for seed, (criterion, numbers, layout) in enumerate(product(CRITERIA, (0, 1), LAYOUTS)):
+        is_quick = seed % 4 == seed // 4 % 4
+        name = f"{criterion}-{['labels', 'numbers'][numbers]}-{layout}"
+        yield pytest.param((criterion, numbers, layout, seed), id=name, marks=() if is_quick else pytest.mark.wide)
 
 
 @pytest.fixture(scope="module", params=list(settings()))
@@ -95,6 +95,7 @@ def worth_of_level_1(task, row):
 @pytest.mark.parametrize("habits", [Habits(levels=1), Habits(doctors=True)], ids=["stops", "doctors"])
 def test_skipping_earns_no_more_than_the_work_done(task, habits):
     for row in grade(task, students(task, habits)).values():
+        assert ("A miscount makes a leaf of" in row["notes"]) == (habits.doctors and bool(task.classes))
         assert 0.4 * row["max_score"] < row["score"] <= worth_of_level_1(task, row) + 0.01
         assert not row["review"]
 
@@ -127,13 +128,12 @@ def test_a_classmates_choices_are_lost_where_they_contradict_ones_own_numbers(ta
     honest = students(task, Habits())
     pasted = {student: Student(task, task.records(student), copied=honest[NEIGHBOUR[student]].tree) for student in IDS}
     rows = grade(task, pasted)
-    other_root = [student for student in IDS if honest[student].tree.question != pasted[student].tree.question]
-    assert len(other_root) >= 2
-    lost = [student for student in other_root if rows[student]["splits"] < task.data["points"]["splits"]]
-    named = [student for student in lost if f"({NEIGHBOUR[student]})" in rows[student]["review"]]
-    # Under `error` many splits tie, and a pick can be the worst by chance.
-    assert len(lost) >= (0.5 if task.options["criterion"] == "error" else 1) * len(other_root)
-    assert len(named) >= 0.8 * len(lost)
+    differing = [student for student in IDS if honest[student].tree.shape != pasted[student].tree.shape]
+    assert len(differing) >= len(IDS) / 3
+    lost = [student for student in differing if rows[student]["score"] < rows[student]["max_score"]]
+    named = [student for student in differing if f"({NEIGHBOUR[student]})" in rows[student]["review"]]
+    # A copied pick may tie for the best, or be the worst and so look like that misconception.
+    assert len(lost) >= len(named) >= len(differing) - 1
 
 
 def test_no_tree_goes_to_more_than_a_third_of_the_class_and_tables_differ_in_size(task):
@@ -142,10 +142,10 @@ def test_no_tree_goes_to_more_than_a_third_of_the_class_and_tables_differ_in_siz
     assert len({len(task.records(student)) for student in IDS}) > 2
 
 
-@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+@pytest.mark.parametrize("kind", ["xlsx", pytest.param("ods", marks=pytest.mark.wide)])
 def test_libreoffice_gives_these_students_the_same_marks(kind, tmp_path):
     """It works out their formulas itself, errors included."""
-    habits = [*HONEST_STYLES, *(case[0] for case in MISCONCEPTIONS), Habits(forgets_node=True)]
+    habits = [*HONEST_STYLES, *(case[0] for case in MISCONCEPTIONS)]
     task = assigned(
         tmp_path, IDS[: len(habits)], "weather-numeric", counts="countifs", algorithm="id3", criterion="gain-ratio"
     )
@@ -153,4 +153,4 @@ def test_libreoffice_gives_these_students_the_same_marks(kind, tmp_path):
     expected = {student: row["score"] for student, row in graded_quickly(task, work).items()}
     rows = graded(task, [with_formulas(task, student, cells) for student, cells in work.items()], kind)
     assert {student: row["score"] for student, row in rows.items()} == expected
-    assert list(expected.values())[:11] == [44, 44, 44, 44, 44, 41.5, 41.5, 41.5, 41.5, 41.5, 41]
+    assert list(expected.values()) == [44, 44, 44, 44, 44, 41.5, 41.5, 41.5, 41.5, 41.5, 41, 41.5]

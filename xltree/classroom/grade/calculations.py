@@ -19,7 +19,7 @@ from xltree.classroom.tolerance import EXACT
 from xltree.emitter.criteria import FORMULAS, CriterionFormulas
 from xltree.emitter.impurities import ByTerms
 from xltree.emitter.slips import Inputs, Slip
-from xltree.planner.criteria import CLASS_SHARES, CONTRAST, Division, Score, divided
+from xltree.planner.criteria import TIE, Division, Score, divided
 from xltree.planner.explain import score_group
 from xltree.planner.explanation import Group, Trial
 from xltree.planner.tally import Tally
@@ -42,6 +42,9 @@ class Worked:
     thresholds: dict[int, float]
     questions: dict[int, Scored]  # those that are worked, and worth following through
 
+    def counted(self, question: int, branch: int) -> Tally | None:
+        return self.questions[question].tallies[branch] if question in self.questions else None
+
 
 @dataclass(eq=False)
 class _Line:
@@ -62,8 +65,8 @@ class _Line:
 
 
 def _rounded(shares: Array, decimals: int) -> Array:
-    """Halves go up, as in a spreadsheet."""
-    return np.asarray(np.floor(shares * 10**decimals + 0.5) / 10**decimals)
+    """Halves go up, as in a spreadsheet, though 23/40 is stored a hair under 0.575."""
+    return np.asarray(np.floor(shares * 10**decimals + 0.5 + TIE) / 10**decimals)
 
 
 def _does_not_follow(heading: str) -> Mistake:
@@ -233,10 +236,10 @@ class Calculations:
             masses, node_impurity = records * impurities, before.impurity
         totals = dict.fromkeys([float(records.sum()), before.records])
         divisions = [Division(counts, records, masses, total, node_impurity, is_sound=False) for total in totals]
-        if CONTRAST in self.position.problem.criterion.scores:
-            # Its terms are the shares themselves, which the student may have rounded.
-            divisions.insert(0, divisions[0].given({CLASS_SHARES: np.array([line.terms for line in lines]).T}))
-        return divisions
+        if not before.terms:
+            return divisions
+        own_terms = {self.position.problem.criterion.impurity.terms: np.array([line.terms for line in lines]).T}
+        return [division.given(own_terms) for division in divisions]
 
     def _scores(
         self, marker: Marker, part: Part, trial: Trial, before: _Line, lines: list[_Line]

@@ -28,7 +28,7 @@ from xltree.classroom.grade.marks import (
 from xltree.classroom.questions import cuts_by_attribute
 from xltree.classroom.tolerance import Tolerance
 from xltree.planner.criteria import GAIN, TIE, Score
-from xltree.planner.stopping import FOUND_BY_SEARCH, stop_before_search
+from xltree.planner.stopping import FOUND_BY_SEARCH
 from xltree.planner.tally import Tally
 from xltree.xlsx.formulas import Value
 
@@ -67,16 +67,14 @@ class Choices:
     def mark_leaves(self, question: int) -> list[Value | None]:
         """Gives what the student predicts for each branch that they ended."""
         children = self.position.children(question, self.worked.thresholds.get(question))
-        scored, tolerance = self.worked.questions.get(question), self.assignment.tolerances.mean
-        predictions = []
+        tolerance, predictions = self.assignment.tolerances.mean, []
         for branch, (row, child) in enumerate(zip(self.block.parts[question].rows, children)):
-            entry, counted = self.marker.entry(row.leaf), scored.tallies[branch] if scored else None
+            entry, counted = self.marker.entry(row.leaf), self.worked.counted(question, branch)
             right = self.outcomes(child.tally) if child.stop else [SPLIT_AGAIN]
             # That nothing divides a mixed branch may only come out once its block is worked.
             following: list[Value] = [SPLIT_AGAIN] if child.stop in FOUND_BY_SEARCH else []
             if counted and counted != child.tally:
-                looks_like_leaf = stop_before_search(self.position.problem, counted, len(child.path))
-                following += self.outcomes(counted) if looks_like_leaf else [SPLIT_AGAIN]
+                following += self.outcomes(counted) if child.would_stop_with(counted) else [SPLIT_AGAIN]
             verdict = verdict_of(is_among(entry, right, tolerance), is_among(entry, following, tolerance))
             goes_on = same_label(entry, SPLIT_AGAIN)
             at_leaf = WENT_ON if goes_on else WRONG_PREDICTION

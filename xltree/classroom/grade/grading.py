@@ -26,6 +26,7 @@ from xltree.files.writing import Output, digest
 from xltree.options import Options, parse_settings
 from xltree.progress import OnProgress, counted, unwatched
 from xltree.render.csv_text import as_csv
+from xltree.words import listing
 
 _CSV, _WORKBOOK, _FEEDBACK, _FEEDBACK_ZIP = "grades.csv", "grades.xlsx", "feedback", "feedback.zip"
 # The digest of each file that the last run wrote.
@@ -101,6 +102,8 @@ def _mark(grader: Grader, files: list[Handed], notices: list[str], progress: OnP
     scores = [result.score.total for result in results if result.score]
     if len(scores) > 1 and not any(scores):
         notices.append("Every worksheet scores 0. Check that these are the submissions, and not what was handed out.")
+    if doubtful := listing(result.id for result in results if result.is_doubtful and result.status is Status.GRADED):
+        notices.append(f"A slip and a shortcut look the same in the work of {doubtful}. See their notes in the grades.")
     return results
 
 

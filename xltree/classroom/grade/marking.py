@@ -41,6 +41,7 @@ class NamedBlock:
 class Marked:
     marks: list[Mark]
     remarks: list[str]
+    doubts: list[str]  # for the instructor: where a slip and a shortcut look the same
     named: dict[NodeKey, NamedBlock]  # every block that names a node
     needless: list[NamedBlock]  # those of them whose node is not split
 
@@ -51,12 +52,17 @@ def mark_paper(assignment: Assignment, exercise: Exercise, paper: Paper) -> Mark
     named = dict(walk.waiting)
     grown = walk.mark_node(exercise.root, counted_above=None)
     if assignment.test:
-        walk.marks += mark_test(assignment, exercise, paper, grown)
+        walk.marks += mark_test(assignment, exercise, paper, grown, walk.doubts)
     if places := listing(map(_place, walk.unnamed)):
         walk.remarks.append(f"Not marked, since Attribute and Branch are empty or repeat another block's: {places}.")
     if places := listing(_place(needless.block) for needless in walk.waiting.values()):
         walk.remarks.append(f"Not marked, since your tree does not split the node named there: {places}.")
-    return Marked(walk.marks, walk.remarks, named, list(walk.waiting.values()))
+    if nodes := listing(walk.miscounted_as_leaves):
+        walk.doubts.append(
+            f"A miscount makes a leaf of {nodes}, and the work due below it earns nothing. "
+            "A slip and a shortcut look the same here."
+        )
+    return Marked(walk.marks, walk.remarks, walk.doubts, named, list(walk.waiting.values()))
 
 
 def _place(block: Block) -> str:
@@ -69,6 +75,8 @@ class _Walk:
     paper: Paper
     marks: list[Mark] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    miscounted_as_leaves: list[str] = field(default_factory=list)
     waiting: dict[NodeKey, NamedBlock] = field(default_factory=dict)  # named, and not yet reached
     unnamed: list[Block] = field(default_factory=list)  # worked, but naming no node of its own
 
@@ -95,14 +103,17 @@ class _Walk:
 
         with_leaves, question = self._questions_followed(choices)
         leaves = choices.mark_leaves(with_leaves)
-        scored, branches = worked.questions.get(question), []
+        branches = []
         for number, child in enumerate(position.children(question, worked.thresholds.get(question))):
             child = self._as_named(child)
             is_named = node_key(child.path) in self.waiting
             if child.stop in FOUND_BY_SEARCH:
                 self.waiting.pop(node_key(child.path), None)  # working it is how the student finds that out
             leaf = leaves[number] if question == with_leaves else None
-            deeper = None if child.stop else self.mark_node(child, scored.tallies[number] if scored else None)
+            counted = worked.counted(question, number)
+            if not child.stop and not is_named and counted and child.would_stop_with(counted):
+                self.miscounted_as_leaves.append(self._describe(child))
+            deeper = None if child.stop else self.mark_node(child, counted)
             outcomes = choices.outcomes(child.tally) if child.stop else []
             if leaf is not None and not (deeper and is_named):
                 branches.append(Branch([leaf, *outcomes]))

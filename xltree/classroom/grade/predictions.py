@@ -63,7 +63,7 @@ class Grown:
         return predictions
 
 
-def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: Grown) -> list[Mark]:
+def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: Grown, doubts: list[str]) -> list[Mark]:
     form, test, tolerance = assignment.form, assignment.test, assignment.tolerances.mean
     assert test
     marker = Marker(paper[form.test_sheet], form.asked.get(form.test_sheet, {}), form.test_sheet, 0, "the test records")
@@ -76,21 +76,30 @@ def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: G
         elif mark := marker.mark(address, expected, Verdict.RIGHT if is_true else Verdict.WRONG, OFF_THE_TREE):
             mark.withhold(EMPTY if entry is None else OFF_THE_TREE if allowed else NO_TREE)
     predictions = list(marker.marks)
-    if _are_copied(assignment, test, predictions, by_own_tree):
+    signs_of_copying = _signs_of_copying(assignment, test, predictions, by_own_tree)
+    if signs_of_copying >= _TELLING_RECORDS:
         for mark in predictions:
             mark.withhold(COPIED_CLASSES)
+    elif signs_of_copying:
+        doubts.append(
+            "Every prediction is the actual class, though the student's tree errs on one record. "
+            "That was marked as a slip; a copy of the class column looks the same."
+        )
     if form.confusion:
         _mark_matrix(assignment, test, marker, predictions, np.array(truth, np.intp))
     return marker.marks
 
 
-def _are_copied(assignment: Assignment, test: Table, marks: list[Mark], by_own_tree: list[Sequence[Value]]) -> bool:
+def _signs_of_copying(
+    assignment: Assignment, test: Table, marks: list[Mark], by_own_tree: list[Sequence[Value]]
+) -> int:
+    """If every prediction is the actual class, on how many records the student's tree gives another."""
     actual, tolerance = stored_cells(test.target, assignment.legends), assignment.tolerances.mean
     all_actual = all(is_among(mark.given, [value], tolerance) for mark, value in zip(marks, actual))
     tree_errors = sum(
         bool(allowed) and not is_among(value, allowed, tolerance) for value, allowed in zip(actual, by_own_tree)
     )
-    return all_actual and tree_errors >= _TELLING_RECORDS
+    return tree_errors if all_actual else 0
 
 
 def _mark_matrix(assignment: Assignment, test: Table, marker: Marker, predictions: list[Mark], truth: Array) -> None:

@@ -30,6 +30,7 @@ class Result:
     name: str = ""
     score: Score | None = None
     typed: int = 0  # numbers in place of formulas
+    is_doubtful: bool = False  # whether its notes name a mark that the instructor may want to change
     review: list[str] = field(default_factory=list)
     feedback: bytes = b""
     evidence: Evidence | None = None
@@ -106,7 +107,7 @@ class Grader:
         result.score = score_marks(marked.marks, self.assignment.points, self.typed_credit)
         result.evidence = Evidence.of(self.assignment, student, paper, marked, result.score)
         result.typed = sum(mark.is_typed for mark in marked.marks)
-        result.notes = list(marked.remarks)
+        result.notes, result.is_doubtful = [*marked.doubts, *marked.remarks], bool(marked.doubts)
         if result.typed:
             result.notes.append(f"{plural(result.typed, 'number')} typed in place of a formula.")
         whose = f"{self.assignment.title}: {name_and_id(result.name, result.id)}"

@@ -23,8 +23,6 @@ from xltree.xlsx.formulas import Value
 _FIT, _LEAST_MISFITS = 0.9, 3
 # Formulas this much alike may have been copied.
 _ALIKE = 0.9
-# A tree that more classmates than this have handed in, in the same formulas, is just what the class was taught.
-_FEW = 3
 
 
 @dataclass(frozen=True)
@@ -134,7 +132,7 @@ class Reviewer:
             return f"This tree fits the table of {whose}. The student's own numbers go against {choices} choices in it."
         # One wrong pick can lead anybody to somebody's tree, so it takes more than that.
         alike = [other for other in owners if self._has_same_formulas(other, paper)]
-        if not 0 < len(alike) <= _FEW:
+        if not alike:
             return ""
         return (
             f"This tree and its formulas are those that {_names(alike)} handed in. The student's own numbers go "
