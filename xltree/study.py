@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from xltree.choices import Pruning
-from xltree.errors import InputError
 from xltree.files.reading import is_in_memory, paths_of
 from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Group, Options, check_keywords, resolve
@@ -21,8 +20,6 @@ from xltree.table.load import load_table
 from xltree.table.model import Table
 from xltree.table.others import load_like
 from xltree.words import plural
-
-MAX_WORKBOOK_CELLS = 10_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +59,7 @@ def make_study(
     lesson = open_lesson(source)
     options = resolve(lesson.settings, settings)
     progress(Progress("Reading the table"))
-    table, notices = load_table(lesson.data, options)
-    if for_workbook and len(table) * len(table.columns) > MAX_WORKBOOK_CELLS:
-        raise InputError(
-            f"A workbook holds at most {MAX_WORKBOOK_CELLS:,} values, and this table has {len(table):,} records of "
-            f"{len(table.columns)}. Delete columns or use a sample. `xltree tree` takes the table as it is."
-        )
+    table, notices = load_table(lesson.data, options, for_workbook)
 
     def other_records(given: Any) -> Table | None:
         if given is None or isinstance(given, float):

@@ -35,9 +35,12 @@ def test_a_tree_too_large_to_list_says_so_and_is_still_judged_whole(monkeypatch,
 
 
 def test_a_table_too_large_for_a_workbook_still_gives_a_tree(monkeypatch, run):
-    monkeypatch.setattr("xltree.study.MAX_WORKBOOK_CELLS", 49)
+    monkeypatch.setattr("xltree.table.load.MAX_WORKBOOK_VALUES", 49)
     status, _, error = run("build", "loan")
-    assert status == 2 and "10 records of 5" in error and run("tree", "loan")[0] == 0
+    assert status == 2 and "that a workbook holds" in error and run("tree", "loan")[0] == 0
+    # The reading stops before it gets to the broken last line.
+    Path("long.csv").write_text("a,y\n" + "p,q\n" * 2000 + '"open')
+    assert "that a workbook holds" in run("build", "long.csv")[2]
 
 
 def test_running_out_of_memory_gives_a_message(monkeypatch, run):

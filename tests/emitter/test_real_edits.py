@@ -41,3 +41,39 @@ def test_an_edit_is_counted_or_warns(counts, tmp_path):
     assert signs == {name: "✓" if records else "⚠" for name, (_, records) in EDITS.items()}
     for (_, records), values in zip(EDITS.values(), results):
         assert records in (WARNS, beside(values, "Summary", "Records"))
+
+
+CLERK = [99, "sales", "junior", "[26...30]", "[26K...30K]"]
+RAINY_DAY = [99, "rain", 68, 80, "[false]", "Play"]
+WEIGHTED_OR_SHARED = {
+    "a weight changed": ("employees", [("type_in", "F3", [[41]])], 166),
+    "a weighted row in the middle": ("employees", [("insert_rows", 5), ("type_in", "A5", [[*CLERK, 2]])], 167),
+    "a row with no weight": ("employees", [("type_in", "A13", [CLERK])], WARNS),
+    "a weight that is text": ("employees", [("type_in", "F3", [["forty"]])], WARNS),
+    "a weight below 0": ("employees", [("type_in", "A13", [[*CLERK, -1]])], WARNS),
+    "a weighted row above the first": ("employees", [("insert_rows", 2), ("type_in", "A2", [[*CLERK, 2]])], WARNS),
+    "weighted rows sorted": ("employees", [("sort", "A1:F42", 6)], 165),
+    "a record that could move a cut": ("golf-missing", [("type_in", "A16", [RAINY_DAY])], WARNS),
+    "one in a row with no formulas": ("golf-missing", [("insert_rows", 5), ("type_in", "A5", [RAINY_DAY])], WARNS),
+    "shared records sorted": ("golf-missing", [("sort", "A1:F45", 3)], 14),
+}
+
+
+def evaluated(values, lesson):
+    """The records in the confusion matrix."""
+    classes = ("senior", "junior") if lesson == "employees" else ("Play", "Dont")
+    return sum(beside(values, "Evaluation", name, column) for name in classes for column in "BC")
+
+
+@pytest.mark.parametrize("counts", ["countifs", pytest.param("dcount", marks=pytest.mark.wide)])
+def test_so_is_an_edit_of_weighted_or_shared_records(counts, tmp_path):
+    paths = {
+        lesson: xltree.build(lesson, tmp_path / f"{lesson}.xlsx", counts=counts, max_depth=2).path
+        for lesson in ("employees", "golf-missing")
+    }
+    results = after_edits([(paths[lesson], "Data", steps) for lesson, steps, _ in WEIGHTED_OR_SHARED.values()])
+    counted = {
+        name: evaluated(values, lesson) if values["Summary", "A3"][0] == "✓" else WARNS
+        for (name, (lesson, _, _)), values in zip(WEIGHTED_OR_SHARED.items(), results)
+    }
+    assert counted == {name: records for name, (_, _, records) in WEIGHTED_OR_SHARED.items()}

@@ -69,6 +69,13 @@ def test_markdown_with_other_line_ends(line_end):
     assert root((FILES / "table.md").read_bytes().replace(b"\n", line_end)) == read("table.md")["tree"]
 
 
+@pytest.mark.parametrize("above", [b"", b"\n\n", b"My plants\n", b"My plants\t\t\t\n\n"])
+@pytest.mark.parametrize("between", [b"\n", b"\n\n"])
+def test_oranges_headings_under_a_title_or_with_gaps(above, between):
+    lines = (FILES / "orange3.tab").read_bytes().splitlines()
+    assert root(above + between.join(lines[:4]) + b"\n" + b"\n".join(lines[4:])) == read("orange3.tab")["tree"]
+
+
 def test_numbers_can_be_headings():
     assert read("numbered_questions.csv")["records"] == 12
 

@@ -28,6 +28,7 @@ def judged_on(read, tmp_path):
         (INCOMES, ["52", "31"], "1,000 times"),
         (SHARES, ["30", "85"], "a hundredth of"),
         (SCORES, ["0.85", "0.3", "0"], "100 times"),
+        (["0", *SCORES[1:]], ["0.85", "1", "0.3"], r"100 times.*--valid 'Size=0\.\."),
         ([f"{score}K" for score in SCORES], ["1.2M"], "are in K"),
         ([f"{score} kg" for score in SCORES], ["150 lb"], "are in kg"),
     ],

@@ -1,12 +1,17 @@
 """Working, totals and second headings that touch the table."""
 
+import random
+import re
+from itertools import zip_longest
+
 import pytest
+from support.tables import random_rows
 from support.texts import joined, lesson_rows
 
 from xltree import InputError
 
 LABELS, NUMBERS = ([row[-5:] for row in lesson_rows(lesson)] for lesson in ("weather", "weather-numeric"))
-COUNTS = [["Value", "Yes", "No", "Total", "Entropy"], ["Sunny", "2", "3", "5", "0.971"], ["Rain", "3", "2", "5", "0.9"]]
+COUNTS = [["Value", "yes", "no", "Total", "Entropy"], ["Sunny", "2", "3", "5", "0.971"], ["Rain", "3", "2", "5", "0.9"]]
 MARKS = [line.split() for line in ("Hours Sleep Mark", "2 6 41", "8 7 88", "3 5 47", "6 8 75", "4 6 58", "7 7 81")]
 SHAPES = [[colour, shape, size, colour[0]] for colour in ("Red", "Blue") for shape in "OX" for size in ("Big", "Small")]
 
@@ -58,6 +63,62 @@ def test_working_right_beside_stops_the_reading(read, is_left, ranges):
     pairs = zip(LABELS, COUNTS + [[""] * 5] * 12)
     with pytest.raises(InputError, match=ranges):
         read(joined([side + row if is_left else row + side for row, side in pairs]), target=LABELS[0][-1])
+
+
+def count_tables(table, rng, height):
+    """A student's counts for one attribute after another, until there are so many rows."""
+    header, *records = table
+    classes, rows = sorted({record[-1] for record in records}), []
+    last, is_named = rng.choice(["Entropy", "Gini", "entropy(S)", "Info gain"]), rng.random() < 0.5
+    while len(rows) < height:
+        column = rng.randrange(len(header) - 1)
+        rows.append([header[column] if is_named else "Value", *classes, "Total", last])
+        for value in sorted({record[column] for record in records}):
+            counts = [sum(record[column] == value and record[-1] == name for record in records) for name in classes]
+            rows.append([value, *map(str, counts), str(sum(counts)), f"{rng.random():.3f}"])
+        rows += rng.choice([[], [["Gain", *[""] * len(classes), "", f"{rng.random():.3f}"]]])
+    rows = rows[:height]
+    return rows[:-1] if rows[-1][-1] == last else rows  # headings with nothing under them
+
+
+def helper_columns(table, rng):
+    classes = [record[-1] for record in table[1:]]
+    headings = rng.choice([["Predicted", "Correct?"], ["Prediction"], ["p", "log2(p)", "-p*log2(p)"], ["P(yes)"]])
+    if headings[0].startswith("Pred"):
+        return [headings, *([rng.choice(classes), rng.choice("01")][: len(headings)] for _ in classes)]
+    return [headings, *([f"{rng.random():.2f}" for _ in headings] for _ in classes)]
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_working_of_any_size_on_any_side_is_left_out_or_the_tables_range_is_offered(read, seed):
+    rng = random.Random(seed)
+    made_up = random_rows(seed, rng.choice([30, 90]), labelled=3, numeric=seed % 2, awkward=False)
+    table = rng.choice([LABELS, NUMBERS, [list(map(str, row)) for row in made_up]])
+    place = rng.choice(["right", "right", "left", "below", "above"])
+    working = count_tables(table, rng, rng.choice([8, len(table) - 1, len(table), len(table) + 9, 60]))
+    if place == "right" and rng.random() < 0.3:
+        working = helper_columns(table, rng)
+    if place in ("below", "above"):
+        rows = table + working if place == "below" else working + table
+        rows = [(row + [""] * 5)[: len(table[0])] for row in rows]
+    else:
+        parts = (table, working) if place == "right" else (working, table)
+        rows = [
+            (one or [""] * len(parts[0][0])) + (other or [""] * len(parts[1][0])) for one, other in zip_longest(*parts)
+        ]
+    options, right = {"target": table[0][-1]} if rng.random() < 0.5 else {}, read(joined(table)).to_dict()["tree"]
+    try:
+        tree = read(joined(rows), **options)
+    except InputError as error:
+        offered = re.findall(r"--range (\w+:\w+)", str(error))
+        tree = read(joined(rows), range=offered[place == "above"], **options)
+    assert tree.to_dict()["tree"] == right
+
+
+@pytest.mark.parametrize("last", ["Capital gain", "Weight gain", "Prediction", "Total", "Value"])
+def test_a_last_column_that_only_sounds_like_working_is_read(read, last):
+    table = [[*LABELS[0][:4], last], *([*row[:4], {"yes": "up", "no": "down"}[row[4]]] for row in LABELS[1:])]
+    assert "Read A1:E15." in read(joined(table)).notices
 
 
 def test_records_may_still_lack_their_class(read):

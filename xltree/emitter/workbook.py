@@ -20,7 +20,7 @@ from xltree.emitter.sheets.summary.top import write_top
 from xltree.emitter.sheets.tree import write_tree
 from xltree.emitter.styles import show_fractions
 from xltree.planner.explain import explain
-from xltree.planner.tree import Tree
+from xltree.planner.tree import Place, Tree
 from xltree.study import Study
 from xltree.words import plural
 from xltree.xlsx.sheet import Sheet
@@ -66,6 +66,8 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
     add_columns_for_counting(book.data, model)
     for sheet, explanations in zip(sheets.levels, explain(model.problem, model.grown)):
         write_level(book, sheet, explanations)
+        if levels == levels_needed(model.grown):
+            _add_weights_in_order(book, [explanation.place for explanation in explanations])
 
     validation = None
     if sheets.validation and model.validation:
@@ -87,6 +89,14 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
         for sheet in sheets.after_summary:
             show_fractions(sheet)
     return [sheets.summary, *sheets.after_summary], notices
+
+
+def _add_weights_in_order(book: Book, level: list[Place]) -> None:
+    """A node's column on Data is otherwise added when some formula first needs it."""
+    for place in level:
+        if place.node.serial not in book.pruned_away:
+            for child in filter(book.weights.has_pieces, place.children):
+                book.weights.column(child)
 
 
 def _open_book(study: Study, data_sheet: Sheet, levels: int) -> Book:

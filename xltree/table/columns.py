@@ -130,9 +130,11 @@ class Typist:
         has_unit = raw.unit != NO_UNIT or trained.notation.sign == "%"
         is_settled = has_unit or could_be_either or any(match_name(name, [raw.name]) for name in self.options.valid)
         if not is_settled and (slip := sizes.slip(values)):
+            both = np.concatenate([trained.data, values])
+            valid = f"{raw.name}={number(np.nanmin(both))}..{number(np.nanmax(both))}"
             raise InputError(
                 f"{place}: {fault}. The column would fit at {slip} its size, so it seems to be on another scale. "
-                "Write it as they do; a cell shown as 35% holds 0.35."
+                f"Write it as they do; a cell shown as 35% holds 0.35. If it is right as it is, add --valid '{valid}'."
             )
         self.notices.append(f"{fault}.")
 

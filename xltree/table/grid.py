@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records
+from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records, too_many_values
 from xltree.xlsx.addresses import column_letters
 
 Raw = str | float
@@ -19,6 +19,7 @@ Row = Sequence[Raw]
 
 # Titles, notes and margins may take some rows and columns beyond the table's limits.
 _MOST_ROWS, _MOST_COLUMNS = MAX_RECORDS + 1_000, MAX_COLUMNS + 10
+_WITH_MARGINS = 1.2
 _CHUNK = 500
 
 
@@ -115,17 +116,21 @@ def after_gaps(numbers: Array) -> Array:
     return np.asarray(np.flatnonzero(np.diff(numbers) > 1) + 1)
 
 
-def gather(name: str, rows: Iterable[Row]) -> Grid:
+def gather(name: str, rows: Iterable[Row], most_values: float) -> Grid:
     """Take rows a chunk at a time, so that memory follows the distinct values and limits stop the reading early."""
     columns: list[_GrowingColumn] = []
     row_numbers: list[int] = []
     widths: list[int] = []
+    values = 0
     for numbers, chunk in _chunks(rows):
         _add_rows(columns, _within_columns(name, chunk), rows_before=len(row_numbers))
         row_numbers += numbers
         widths += map(len, chunk)
         if len(row_numbers) > _MOST_ROWS:
             raise too_many_records(name)
+        values += len(chunk) * sum(bool(column.pieces[-1].any()) for column in columns)
+        if values > _WITH_MARGINS * most_values:
+            raise too_many_values(name)
     trimmed = [_trimmed(column.cells()) for column in columns]
     # A row of nothing but spaces is only now seen to be empty.
     kept = np.flatnonzero(np.any([column.codes > 0 for column in trimmed], axis=0))

@@ -1,5 +1,6 @@
 """From a source to a Table: which column is the class, which are attributes, and what was assumed."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from xltree.table.columns import Typist
 from xltree.table.grid import Role
 from xltree.table.identifiers import is_identifier
 from xltree.table.labels import in_order, numbers_as_labels
-from xltree.table.limits import MAX_CLASSES, MAX_VALUES
+from xltree.table.limits import MAX_CLASSES, MAX_VALUES, MAX_WORKBOOK_VALUES
 from xltree.table.locate import Sought, find_table
 from xltree.table.model import Column, Table
 from xltree.table.roles import choose_target, choose_weight, read_weights, report_possible_counts
@@ -43,9 +44,10 @@ class _Named:
         )
 
 
-def load_table(source: Any, options: Options) -> tuple[Table, list[str]]:
+def load_table(source: Any, options: Options, for_workbook: bool = False) -> tuple[Table, list[str]]:
     """The table, and notices of what was assumed. `source` is a DataFrame, or a file's path, bytes or stream."""
-    found = find_table(source, options, Sought([options.target] if options.target else [], is_training=True))
+    most_values = MAX_WORKBOOK_VALUES if for_workbook else math.inf
+    found = find_table(source, options, Sought([options.target] if options.target else [], True, most_values))
     notices = list(found.notices)
     typist = Typist(found, options, notices)
     if all(raw.is_empty for raw in typist.raw.values()):

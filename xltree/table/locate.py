@@ -1,5 +1,6 @@
 """Finds the table in a grid: past titles, margins, notes and other work."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,11 +14,12 @@ from xltree.options import Options
 from xltree.table.edges import end_of_table, table_columns, top_row
 from xltree.table.grid import Cells, Grid
 from xltree.table.header import column_names, has_header, numbered_names, rows_under_header, without_second_heading
-from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records
+from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records, too_many_values
 from xltree.table.readers.dispatch import read_grids
+from xltree.table.sides import check_for_measures, check_for_short_columns
 from xltree.table.spelling import match_name, tidy
 from xltree.table.totals import named_totals, note_rows, total_rows, unlabelled_totals
-from xltree.table.working import without_working
+from xltree.table.working import without_foot, without_head
 from xltree.words import listing, plural
 
 
@@ -31,6 +33,7 @@ class Sought:
 
     names: Sequence[str]  # a first row that holds one of these is the header
     is_training: bool  # other tables may have one column, and every row of theirs is a record
+    most_values: float = math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ class Located:
 def find_table(source: Any, options: Options, sought: Sought) -> Located:
     """The table in the first of the source's grids that has one."""
     refusals = []
-    for grid in read_grids(source, options):
+    for grid in read_grids(source, options, sought.most_values):
         try:
             return _locate(grid, options, sought)
         except NoTable as refusal:
@@ -91,7 +94,7 @@ def _locate(grid: Grid, options: Options, sought: Sought) -> Located:
         rows = rows_under_header(grid, cells, rows, notices)
     else:
         names = numbered_names(len(columns), notices)
-    _check_size(grid.name, len(rows), len(columns))
+    _check_size(grid.name, len(rows), len(columns), sought.most_values)
     return Located(grid, rows, dict(zip(names, columns)), header, notices, range_notice)
 
 
@@ -130,7 +133,10 @@ def _block(grid: Grid, sought: Sought, notices: list[str]) -> tuple[Array, list[
     unlabelled = unlabelled_totals(grid, rows, columns, may_ask=sought.is_training)
     if sought.is_training:
         notes.update(unlabelled)
-        rows = without_working(grid, rows[: len(rows) - len(unlabelled)], columns, sought.names, notices)
+        rows = without_head(grid, rows[: len(rows) - len(unlabelled)], columns, notices)
+        check_for_measures(grid, rows, columns, sought.names)
+        rows = without_foot(grid, rows, columns, notices)
+        check_for_short_columns(grid, rows, columns, sought.names, notices)
     elif numbers := listing(grid.row_numbers[row] for row in sorted(named_totals(cells, rows).union(unlabelled))):
         notices.append(f"Kept as a record, though it looks like a total: row {numbers}. If it is one, delete it.")
     if numbers := listing(grid.row_numbers[row] for row in sorted(notes)):
@@ -166,10 +172,12 @@ def _check_widths(grid: Grid, rows: Array) -> None:
     raise InputError(f"{grid.name}, row {number}: {cells}, where row {first_number} has {needed}. {advice}")
 
 
-def _check_size(source: str, records: int, columns: int) -> None:
+def _check_size(source: str, records: int, columns: int, most_values: float) -> None:
     if not records:
         raise NoTable(f"{source} has a header but no records. Add records, or use --no-header.")
     if records > MAX_RECORDS:
         raise too_many_records(source)
     if columns > MAX_COLUMNS:
         raise too_many_columns(source)
+    if records * columns > most_values:
+        raise too_many_values(source)

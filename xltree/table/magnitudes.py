@@ -17,22 +17,26 @@ class Sizes(NamedTuple):
 
     smallest: float
     largest: float
+    are_scores: bool  # whole numbers, mostly of two digits or more
 
     @classmethod
     def of(cls, trained: Array) -> "Sizes | None":
         """None if the numbers are all alike, and so show no scale."""
         sizes = np.abs(trained[~np.isnan(trained)])
-        return cls(float(sizes.min()), float(sizes.max())) if len(sizes) and np.ptp(sizes) else None
+        if not len(sizes) or not np.ptp(sizes):
+            return None
+        return cls(float(sizes.min()), float(sizes.max()), bool(np.median(sizes) >= 10 and not np.any(sizes % 1)))
 
     def outside(self, values: Array, times: float = _VERY_FAR) -> Array:
-        """Zero is the same on every scale. Where some training numbers are near it, none is too small."""
+        """Zero is the same on every scale. Where some training numbers are near it, only a share is too small."""
         sizes = np.abs(values)
         is_too_small = (sizes > 0) & (sizes * times < self.smallest) & (self.smallest * _WIDEST_SPREAD > self.largest)
-        return np.asarray(is_too_small | (sizes > times * self.largest))
+        is_share = self.are_scores & (sizes > 0) & (sizes < 1)
+        return np.asarray(is_too_small | is_share | (sizes > times * self.largest))
 
     def slip(self, values: Array) -> str:
         """At what size the values would be like the training numbers, if none of them is so now."""
-        sizes = np.abs(values[np.abs(values) > 0])
+        sizes = np.abs(values[(np.abs(values) > 0) & (values != 1)])  # 1 may be a whole share
         if not self.outside(sizes).any() or not self.outside(sizes, _FAR).all():
             return ""
         for factor, words in _SLIPS.items():

@@ -1,18 +1,17 @@
-"""Hand working that touches the table, with no empty row or column to part them."""
+"""Hand working right above or below the table, with no empty row to part them."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.edges import is_all_names, two_readings
+from xltree.table.edges import two_readings
 from xltree.table.grid import Cells, Grid, Raw
 from xltree.table.numbers import is_number
-from xltree.table.spelling import MISSING_MARKS, match_name, tidy
+from xltree.table.spelling import MISSING_MARKS
 
-_MOST_ROWS = 40  # of working, so that a long table is only looked at near its ends
+_MOST_ROWS, _JUDGED_ROWS = 5_000, 40  # of working: how long it can be above the table, and how much of it is read
 _FEWEST_RECORDS, _SAMPLE_RECORDS = 4, 200
 _MEASURE = re.compile(r"(?i).{0,15}\b(entrop\w+|gain|gini|impurity)\b.{0,25}")  # a caption, and not prose
 
@@ -33,26 +32,15 @@ class _Likeness(NamedTuple):
         return self.clashes > self.familiar or (self.clashes > 0 and self.has_gaps)
 
 
-def without_working(
-    grid: Grid, rows: Array, columns: list[int], known_names: Sequence[str], notices: list[str]
-) -> Array:
-    """The rows without working above or below them. Working beside them stops the reading."""
-    rows = _without_head(grid, rows, columns, notices)
-    rows = _without_foot(grid, rows, columns, notices)
-    for from_the_edge in (columns[::-1], columns):
-        _check_side(grid, rows, from_the_edge, known_names, notices)
-    return rows
-
-
-def _values(column: Cells, rows: Array) -> set[Raw]:
+def known_values(column: Cells, rows: Array) -> set[Raw]:
     return {column.values[code] for code in np.unique(column.codes[rows]).tolist()} - MISSING_MARKS
 
 
 def _holds_labels(column: Cells, records: Array) -> bool:
     """Two or more words, which repeat. A number may well follow names, or a lone word such as none."""
-    if any(map(is_number, _values(column, records[:_FEWEST_RECORDS]))):
+    if any(map(is_number, known_values(column, records[:_FEWEST_RECORDS]))):
         return False
-    values = _values(column, records)
+    values = known_values(column, records)
     return 1 < len(values) < 0.8 * len(records) and not any(map(is_number, values))
 
 
@@ -60,7 +48,7 @@ def _likeness(cells: list[Cells], records: Array, row: int) -> _Likeness:
     clashes = familiar = 0
     records = records[-_SAMPLE_RECORDS:]
     for column in cells:
-        value, seen = column.at(row), _values(column, records)
+        value, seen = column.at(row), known_values(column, records)
         if value in MISSING_MARKS or not seen:
             continue
         if value in seen:
@@ -68,36 +56,49 @@ def _likeness(cells: list[Cells], records: Array, row: int) -> _Likeness:
         elif is_number(value):
             clashes += _holds_labels(column, records)
         else:
-            clashes += _names_a_measure(value) or all(map(is_number, seen))
+            clashes += names_a_measure(value) or all(map(is_number, seen))
     return _Likeness(clashes, familiar, has_gaps=not all(column.is_filled(row) for column in cells))
 
 
-def _names_a_measure(value: Raw) -> bool:
+def names_a_measure(value: Raw) -> bool:
     return isinstance(value, str) and bool(_MEASURE.fullmatch(value))
 
 
-def _without_head(grid: Grid, rows: Array, columns: list[int], notices: list[str]) -> Array:
+def without_head(grid: Grid, rows: Array, columns: list[int], notices: list[str]) -> Array:
     """The true header stands right under numbers, in columns that hold labels from there on."""
     cells = [grid.columns[column] for column in columns]
-    for start in range(2, min(_MOST_ROWS, len(rows) - _FEWEST_RECORDS)):
-        header, records = int(rows[start]), rows[start + 1 :]
-        if not all(_is_last_use(column, header, records[:_SAMPLE_RECORDS]) for column in cells):
-            continue
-        under_numbers = [column for column in cells if any(map(is_number, _values(column, rows[1:start])))]
-        if not any(_holds_labels(column, records) for column in under_numbers) or not is_all_names(grid, header):
-            continue
-        if start > len(records):
-            raise two_readings(grid, grid.area(rows[:start], columns), grid.area(rows[start:], columns))
-        notices.append(_left_out(grid.area(rows[:start], columns)))
-        return rows[start:]
-    return rows
+    starts = [start for start in _possible_headers(cells, rows) if _turns_to_labels(cells, rows, start)]
+    if not starts:
+        return rows
+    # The working has headings of its own, under which words and numbers still mix.
+    start = min(starts, key=lambda start: sum(_is_mixed(column, rows[start + 1 :]) for column in cells))
+    if 2 * start >= len(rows):
+        raise two_readings(grid, grid.area(rows[:start], columns), grid.area(rows[start:], columns))
+    notices.append(_left_out(grid.area(rows[:start], columns)))
+    return rows[start:]
 
 
-def _is_last_use(column: Cells, row: int, below: Array) -> bool:
-    return column.is_filled(row) and column.codes[row] not in column.codes[below]
+def _turns_to_labels(cells: list[Cells], rows: Array, start: int) -> bool:
+    above, below = rows[1:start][-_SAMPLE_RECORDS:], rows[start + 1 :][:_SAMPLE_RECORDS]
+    return any(_holds_labels(column, below) and any(map(is_number, known_values(column, above))) for column in cells)
 
 
-def _without_foot(grid: Grid, rows: Array, columns: list[int], notices: list[str]) -> Array:
+def _is_mixed(column: Cells, rows: Array) -> bool:
+    return len(set(map(is_number, known_values(column, rows[:_SAMPLE_RECORDS])))) > 1
+
+
+def _possible_headers(cells: list[Cells], rows: Array) -> list[int]:
+    """The positions of full rows of words, none of which comes again in its column."""
+    positions = np.arange(2, min(_MOST_ROWS, len(rows) - _FEWEST_RECORDS))
+    for column in cells:
+        codes = column.codes[rows[: _MOST_ROWS + _SAMPLE_RECORDS]]
+        _, from_the_end = np.unique(codes[::-1], return_index=True)
+        positions = np.intersect1d(positions, len(codes) - 1 - from_the_end)
+        positions = positions[codes[positions] > 0]
+    return [place for place in positions.tolist() if not any(is_number(column.at(rows[place])) for column in cells)]
+
+
+def without_foot(grid: Grid, rows: Array, columns: list[int], notices: list[str]) -> Array:
     cells = [grid.columns[column] for column in columns]
     end = min(_first_stranger(column, rows) for column in cells)
     if end == len(rows):
@@ -105,11 +106,11 @@ def _without_foot(grid: Grid, rows: Array, columns: list[int], notices: list[str
     # The working's own headings hold no number, and none of the records' labels.
     while end > _FEWEST_RECORDS + 1 and _is_heading(cells, rows, end - 1):
         end -= 1
-    foot = [_likeness(cells, rows[1:end], row) for row in rows[end:].tolist()]
+    foot = [_likeness(cells, rows[1:end], row) for row in rows[end:][:_JUDGED_ROWS].tolist()]
     table, whole = grid.area(rows[:end], columns), grid.area(rows, columns)
     has_records = any(row.familiar and not row.clashes and not row.has_gaps for row in foot)
     starts_clearly = foot[0].may_be_working or not foot[0].familiar
-    if starts_clearly and any(row.is_working for row in foot) and not has_records and len(foot) < end:
+    if starts_clearly and any(row.is_working for row in foot) and not has_records and len(rows) < 2 * end:
         notices.append(_left_out(grid.area(rows[end:], columns)))
         return rows[:end]
     if any(row.is_working or (row.may_be_working and not has_records) for row in foot):
@@ -121,16 +122,18 @@ def _without_foot(grid: Grid, rows: Array, columns: list[int], notices: list[str
 
 
 def _first_stranger(column: Cells, rows: Array) -> int:
-    """The position of the column's first number after labels, or first word such as Gain, if that is near the foot."""
-    first = max(_FEWEST_RECORDS + 1, len(rows) - _MOST_ROWS)
-    starts_with_words = not any(map(is_number, _values(column, rows[1 : _FEWEST_RECORDS + 1])))
-    for position in range(first, len(rows)):
-        value, above = column.at(rows[position]), rows[1:position]
+    """The position of the column's first number after labels, or first word such as Gain; else the number of rows."""
+    first = _FEWEST_RECORDS + 1
+    starts_with_words = not any(map(is_number, known_values(column, rows[1:first])))
+    # Each value is looked at once, where it first stands.
+    _, first_uses = np.unique(column.codes[rows[first:]], return_index=True)
+    positions = first + np.sort(first_uses)
+    for position in np.union1d(positions[:_SAMPLE_RECORDS], positions[-_SAMPLE_RECORDS:]).tolist():
+        value, above = column.at(rows[position]), rows[1:position][-_SAMPLE_RECORDS:]
         if starts_with_words and is_number(value):
             return position if _holds_labels(column, above) else len(rows)
-        if _names_a_measure(value):
-            is_label = any(map(_names_a_measure, _values(column, above[-_SAMPLE_RECORDS:])))
-            return len(rows) if is_label else position
+        if names_a_measure(value):
+            return len(rows) if any(map(names_a_measure, known_values(column, above))) else position
     return len(rows)
 
 
@@ -140,37 +143,9 @@ def _is_heading(cells: list[Cells], rows: Array, position: int) -> bool:
         return False
     likeness = _likeness(cells, rows[1:position], row)
     # A record may have only new labels too, but not those of another column, as Yes and No over counts are.
-    labels = set().union(*(_values(column, rows[1:position][-_SAMPLE_RECORDS:]) for column in cells))
+    labels = set().union(*(known_values(column, rows[1:position][-_SAMPLE_RECORDS:]) for column in cells))
     borrows_labels = any(column.at(row) in labels for column in cells)
     return not likeness.familiar and (likeness.clashes > 0 or likeness.has_gaps or borrows_labels)
-
-
-def _check_side(
-    grid: Grid, rows: Array, from_the_edge: list[int], known_names: Sequence[str], notices: list[str]
-) -> None:
-    """Working beside a table ends well before the table does."""
-    most_rows = max(0, min(_MOST_ROWS, len(rows) - 3))
-    width = next(place for place, column in enumerate(from_the_edge) if grid.filled[rows[most_rows:], column].any())
-    side, others = sorted(from_the_edge[:width]), sorted(from_the_edge[width:])
-    used = grid.filled[rows[:most_rows]][:, side]
-    if len(others) < 2 or not used[1:].any():
-        return
-    headings, other_headings = ([tidy(grid.columns[column].at(rows[0])) for column in part] for part in (side, others))
-    if any(match_name(name, headings) and not match_name(name, other_headings) for name in known_names):
-        return  # the last records may simply have no class yet
-    height = int(np.flatnonzero(used.any(axis=1))[-1]) + 1
-    is_much_shorter = 2 * height <= len(rows)
-    is_named_as_working = any(
-        _names_a_measure(heading) or (heading in other_headings and heading and not is_number(heading))
-        for heading in headings
-    )
-    beside, table = grid.area(rows[:height], side), grid.area(rows, others)
-    if is_named_as_working or (is_much_shorter and used[1:].any(axis=0).sum() > 1):
-        # Working may also be the longer of the two.
-        larger = beside if used.sum() > grid.filled[rows][:, others].sum() else table
-        raise two_readings(grid, larger, grid.area(rows, sorted(from_the_edge)))
-    if is_much_shorter:
-        notices.append(f"{beside} ends long before the table does. If it is no part of it, use --range {table}.")
 
 
 def _left_out(area: str) -> str:

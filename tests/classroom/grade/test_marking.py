@@ -135,10 +135,16 @@ def test_the_instructor_is_told_where_a_copied_class_column_could_be_a_slip(tmp_
     xltree.assign(write_csv(tmp_path / "t.csv", table), tmp_path / "task", test=test)
     task = Task(tmp_path / "task")
     for student, last in (("follows", "u"), ("actual", "v")):
-        entries = {("Test", task.form["predictions"][2]): ("", last), ("Instructions", task.form["student"]): ("", student)}
+        entries = {
+            ("Test", task.form["predictions"][2]): ("", last),
+            ("Instructions", task.form["student"]): ("", student),
+        }
         task.hand_in("", work_of(task, "").cells | entries, tmp_path / "work" / f"{student}.xlsx")
     rows = xltree.grade(task.folder, tmp_path / "work", tmp_path / "out")
-    assert {row["id"]: "a copy of the class column" in row["notes"] for row in rows} == {"follows": False, "actual": True}
+    assert {row["id"]: "a copy of the class column" in row["notes"] for row in rows} == {
+        "follows": False,
+        "actual": True,
+    }
     assert {row["id"]: row["predictions"] for row in rows} == {"follows": 5, "actual": approx(5 * 2 / 3, abs=1e-3)}
     assert "in the work of actual." in " ".join(rows.notices)
 

@@ -48,7 +48,7 @@ def is_arff(opening: str) -> bool:
     return bool(_OPENING.match(opening.replace("\r", "\n")))
 
 
-def read_arff(name: str, lines: Iterable[str]) -> Grid:
+def read_arff(name: str, lines: Iterable[str], most_values: float) -> Grid:
     line_number = 0
 
     def each_line() -> Iterator[list[str]]:
@@ -62,7 +62,7 @@ def read_arff(name: str, lines: Iterable[str]) -> Grid:
         worded = each_line()
         attributes = _attributes(worded)
         header = distinct_names([*(attribute.name for attribute in attributes), "Weight"])
-        grid = gather(name, chain([header], (_record(attributes, words) for words in worded)))
+        grid = gather(name, chain([header], (_record(attributes, words) for words in worded)), most_values)
     except _Fault as fault:
         raise InputError(
             f"{name} is not valid ARFF. Line {line_number}: {fault}. Correct it, or save it as CSV."

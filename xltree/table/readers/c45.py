@@ -42,7 +42,7 @@ def declared_columns(text: str) -> Columns | None:
     return columns | {distinct_names([*columns, "Class"])[-1]: Declared(tuple(classes), role=Role.TARGET)}
 
 
-def read_records(name: str, lines: Iterable[str], columns: Columns) -> Grid:
+def read_records(name: str, lines: Iterable[str], columns: Columns, most_values: float) -> Grid:
     def record(number: int, line: str) -> list[str]:
         values = _values(_COMMENT.sub("", line).strip().removesuffix("."))
         if values != [""] and len(values) != len(columns):
@@ -53,7 +53,7 @@ def read_records(name: str, lines: Iterable[str], columns: Columns) -> Grid:
         return values
 
     records = (record(number, line) for number, line in enumerate(lines, 1))
-    return gather(name, chain([list(columns)], records)).declaring(columns.values())
+    return gather(name, chain([list(columns)], records), most_values).declaring(columns.values())
 
 
 def _declared(values: list[str]) -> Declared:

@@ -1,5 +1,6 @@
 """Chooses the reader for a source. A file's content decides, not its name; only C4.5's pair goes by its names."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,10 +22,10 @@ from xltree.words import plural
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_grids(source: Any, options: Options) -> Iterator[Grid]:
+def read_grids(source: Any, options: Options, most_values: float = math.inf) -> Iterator[Grid]:
     """The grids that may hold the table, likeliest first. There is at least one."""
     if is_frame(source):
-        yield read_frame(source)
+        yield read_frame(source, most_values)
         return
     path = c45.records_file(as_path(source)) if is_path(source) else None
     file = _read_file(path or source)
@@ -32,12 +33,12 @@ def read_grids(source: Any, options: Options) -> Iterator[Grid]:
         # Imported here, so that reading a CSV does not wait for it.
         from xltree.table.readers.sheets import read_sheets
 
-        grids = read_sheets(file.name, file.content, options.sheet)
+        grids = read_sheets(file.name, file.content, options.sheet, most_values)
     else:
-        grids = iter([_read_text(file, path, options.encoding)])
+        grids = iter([_read_text(file, path, options.encoding, most_values)])
     for grid in grids:
         if not grid.bare:
-            grid = as_orange_declares(with_lines_split(grid))
+            grid = as_orange_declares(with_lines_split(grid, most_values))
         if grid.bare:
             grid.notices.append(f"Read all {plural(len(grid) - 1, 'row')}, in the columns that are declared for them.")
         yield grid
@@ -54,21 +55,21 @@ def _read_file(source: Any) -> InputFile:
     return file
 
 
-def _read_text(file: InputFile, path: Path | None, given_encoding: str | None) -> Grid:
+def _read_text(file: InputFile, path: Path | None, given_encoding: str | None, most_values: float) -> Grid:
     stream = text_stream(file.name, file.content, given_encoding)
     name, encoding = file.name, stream.encoding
     try:
         opening = opening_of(stream)
         if is_arff(opening):
-            grid = read_arff(name, stream)
+            grid = read_arff(name, stream, most_values)
         elif is_markdown(opening):
-            grid = read_markdown(name, stream)
+            grid = read_markdown(name, stream, most_values)
         elif path and (declared := _declared_beside(path, given_encoding)):
             names_file, columns = declared
-            grid = c45.read_records(name, stream, columns)
+            grid = c45.read_records(name, stream, columns, most_values)
             grid.notices.append(f"The columns are as {names_file} declares them.")
         else:
-            grid = read_delimited(name, stream, opening)
+            grid = read_delimited(name, stream, opening, most_values)
     except UnicodeError:
         raise InputError(f"{name} is not {encoding} text. Name its encoding with --encoding.") from None
     if not given_encoding and not is_unicode(encoding):

@@ -7,13 +7,13 @@ from xltree.table.grid import Declared, Grid, Raw, gather
 from xltree.table.spelling import raw_cell, tidy
 
 
-def read_frame(frame: Any) -> Grid:
+def read_frame(frame: Any, most_values: float) -> Grid:
     has_named_index = any(name is not None for name in frame.index.names)
     if has_named_index:
         frame = frame.reset_index(allow_duplicates=True)
     header = [_heading(name) for name in frame.columns]
     columns = [_cells(column) for _, column in frame.items()]
-    grid = gather("The DataFrame", chain([header], zip(*columns)))
+    grid = gather("The DataFrame", chain([header], zip(*columns)), most_values)
     return grid.declaring(Declared(_declared_labels(dtype)) for dtype in frame.dtypes)
 
 

@@ -16,7 +16,7 @@ def is_markdown(opening: str) -> bool:
     return bool(_RULE.search(opening))
 
 
-def read_markdown(name: str, text: Iterable[str]) -> Grid:
+def read_markdown(name: str, text: Iterable[str], most_values: float) -> Grid:
     """Rows keep the numbers of their lines."""
     lines = [line.strip() for line in text]
     rules = [number for number, line in enumerate(lines) if _RULE.match(line)]
@@ -24,7 +24,7 @@ def read_markdown(name: str, text: Iterable[str]) -> Grid:
     end = next((number for number in range(rule + 1, len(lines)) if "|" not in lines[number]), len(lines))
     rows = (_cells(line) if number >= rule - 1 and number != rule else [] for number, line in enumerate(lines[:end]))
     notices = [f"Read the first of {len(rules)} tables."] if len(rules) > 1 else []
-    return replace(gather(name, rows), has_header=True, separator="|", notices=notices)
+    return replace(gather(name, rows, most_values), has_header=True, separator="|", notices=notices)
 
 
 def _cells(line: str) -> list[str]:

@@ -16,29 +16,49 @@ _ROLES = {
 }
 _FLAGGED = re.compile("(?P<role>[cmi]?)(?P<type>[DCST]?)(?<=.)#(?P<name>.+)")
 _UNESCAPED_SPACE = re.compile(r"(?<!\\) ")
+_MOST_TITLE_ROWS = 10
 
 
 def as_orange_declares(grid: Grid) -> Grid:
     """The grid itself, if it has no such headings."""
-    if len(grid) < 3 or grid.row_numbers[0] != 1:
-        return grid
-    flagged = [_FLAGGED.fullmatch(tidy(heading)) for heading in grid.row(0)]
-    if 2 * sum(map(bool, flagged)) > len(flagged):
-        return _without_flags(grid, flagged)
-    types, roles = (_cells_of_row(grid, number) for number in (2, 3))
+    for top in range(min(_MOST_TITLE_ROWS, len(grid) - 2)):
+        if declared := _declared_from(grid, top):
+            return declared
+    return grid
+
+
+def _declared_from(grid: Grid, top: int) -> Grid | None:
+    flagged = [_FLAGGED.fullmatch(tidy(heading)) for heading in grid.row(top)]
+    if 2 * sum(map(bool, flagged)) > grid.filled_counts[top]:
+        return _without_margins(_without_flags(grid.take(np.arange(top, len(grid))), flagged))
+    second, third = ([tidy(cell) for cell in grid.row(top + below)] for below in (1, 2))
+    # Either row may be left empty, and is then only a gap.
+    empty, gaps = [""] * len(second), np.diff(grid.row_numbers[top : top + 3]) > 1
+    if _are_types(second) and _are_roles(third):
+        types, roles, first_record = second, third, top + 3
+    elif _are_types(second) and gaps[1]:
+        types, roles, first_record = second, empty, top + 2
+    elif gaps[0] and _are_roles(second) and "class" in second:
+        types, roles, first_record = empty, second, top + 2
+    else:
+        return None
+    kept = np.array([top, *range(first_record, len(grid))])
+    return _without_margins(grid.take(kept).declaring(map(_declared, types, roles)))
+
+
+def _are_types(cells: list[str]) -> bool:
+    """Each is a keyword, or a list of labels."""
     keywords = {*_LABELS, *_NUMBERS, *_TEXTS}
-    # Records of single letters could pass for types, but not the mostly empty row under them for roles.
-    are_types = all(not kind or kind in keywords or " " in kind for kind in types)
-    are_roles = "" in roles and all(word in _ROLES or "=" in word for role in roles for word in role.split())
-    if not are_types or not are_roles or not (keywords & {*types} or "class" in roles):
-        return grid
-    kept = np.flatnonzero((grid.row_numbers == 1) | (grid.row_numbers > 3))
-    return grid.take(kept).declaring(map(_declared, types, roles))
+    return all(not cell or cell in keywords or " " in cell for cell in cells) and bool(keywords & {*cells})
 
 
-def _cells_of_row(grid: Grid, number: int) -> list[str]:
-    (found,) = np.nonzero(grid.row_numbers == number)
-    return [tidy(cell) for cell in grid.row(int(found[0]))] if len(found) else [""] * len(grid.columns)
+def _are_roles(cells: list[str]) -> bool:
+    """Records of single letters could pass for types, but not the mostly empty row under them for roles."""
+    return "" in cells and all(word in _ROLES or "=" in word for cell in cells for word in cell.split())
+
+
+def _without_margins(grid: Grid) -> Grid:
+    return replace(grid, columns=[column for column in grid.columns if column.codes.any()])
 
 
 def _without_flags(grid: Grid, flagged: list[re.Match[str] | None]) -> Grid:

@@ -28,17 +28,17 @@ _ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
 _Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
-def read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]:
+def read_sheets(name: str, content: bytes, wanted: str | None, most_values: float) -> Iterator[Grid]:
     """The wanted sheet, or else each visible one."""
     try:
-        yield from _read_sheets(name, content, wanted)
+        yield from _read_sheets(name, content, wanted, most_values)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except DAMAGE:
         raise InputError(f"{name} is damaged, cut short or not a spreadsheet. Save it again as xlsx or CSV.") from None
 
 
-def _read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid]:
+def _read_sheets(name: str, content: bytes, wanted: str | None, most_values: float) -> Iterator[Grid]:
     archive = _checked_archive(name, content)
     parts = archive.namelist() if archive else []
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -48,7 +48,8 @@ def _read_sheets(name: str, content: bytes, wanted: str | None) -> Iterator[Grid
         if archive and WORKBOOK_PART in parts:
             _check_xlsx_sheet(name, archive, title)
         sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
-        grid = gather(name, _rows(sheet, _ods_merges(ods, title) if ods else sheet.merged_cell_ranges or []))
+        merges = _ods_merges(ods, title) if ods else sheet.merged_cell_ranges or []
+        grid = gather(name, _rows(sheet, merges), most_values)
         if len(titles) > 1:
             grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
         yield grid

@@ -17,16 +17,16 @@ _SAMPLE_LINES = 200
 _END_MARK = "\0end"
 
 
-def read_delimited(name: str, lines: Iterable[str], opening: str) -> Grid:
+def read_delimited(name: str, lines: Iterable[str], opening: str, most_values: float) -> Grid:
     try:
         separator = _separator(opening)
         rows = _rows(chain(lines, [_END_MARK]), separator)
-        return replace(gather(name, _before_the_end_mark(name, rows)), separator=separator)
+        return replace(gather(name, _before_the_end_mark(name, rows), most_values), separator=separator)
     except csv.Error as error:
         raise InputError(f'{name} is not a table ({error}). Look for a quote mark (") that never closes.') from None
 
 
-def with_lines_split(grid: Grid) -> Grid:
+def with_lines_split(grid: Grid, most_values: float) -> Grid:
     """Lines of CSV that were pasted into one column, or quoted whole, are read as that CSV."""
     used = [column for column in grid.columns if column.codes.any()]
     if len(used) != 1 or len(grid) < 2:
@@ -38,7 +38,7 @@ def with_lines_split(grid: Grid) -> Grid:
     in_header = [separator for separator in _SEPARATORS if separator in sample[0]]
     if all(_even_rows(sample, separator) < 0.9 * len(sample) for separator in in_header):
         return grid
-    split = read_delimited(grid.name, lines, "\n".join(sample))
+    split = read_delimited(grid.name, lines, "\n".join(sample), most_values)
     return replace(split, notices=[*grid.notices, "Each cell holds a whole line, so the lines were split."])
 
 

@@ -59,7 +59,10 @@ def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> N
 
     short_columns = added(f"({total}<>{records:$})" for total in profile.totals)
     unknown = Failure(f"{short_columns}>0", "A cell on Data is empty, or holds a value that the tree has never seen.")
-    sheet.labelled("Values").check([unknown], "✓ Every record is complete, with values that the tree knows.")
+    faults = [unknown]
+    if data.weight:
+        faults.append(Failure(f"MIN({data.weight})<0", "A weight on Data is below 0."))
+    sheet.labelled("Values").check(faults, "✓ Every record is complete, with values that the tree knows.")
 
     differs = f"ABS({counted}-{data.total})>{literal(SLIVER)}" if data.weight else f"{counted}<>{records}"
     uncounted = Failure(differs, "The tree does not count every record. Build again.")
