@@ -34,6 +34,38 @@ def test_one_full_row_named_average_is_a_record(small, tmp_path):
     assert_is_planned(quickly(pasted(small, tmp_path / "label.xlsx", Data=table)), table)
 
 
+SHAPES = [["Colour", "Shape", "y"], *([colour, shape, colour[0]] for colour in ("Red", "Blue") for shape in "OXOX")]
+
+
+@pytest.mark.parametrize(
+    ("table", "row"),
+    [
+        ([SHAPES[0], ["x1", "x2", "class"], *SHAPES[1:]], 2),
+        ([*SHAPES, ["Source:", "", "the book"]], 10),
+        ([["n", "y"], *([n * n, n % 2] for n in range(8)), [17.5, 0.5]], 10),
+    ],
+)
+def test_a_row_that_is_no_record_warns(medium, tmp_path, table, row):
+    values = quickly(pasted(medium, tmp_path / "odd.xlsx", Data=table))
+    assert values[STATUS].startswith(f"⚠ Row {row} of Data has a class of its own")
+
+
+def test_a_rare_class_is_no_odd_row(medium, tmp_path):
+    table = [*SHAPES, ["Green", "O", "G"]]
+    assert_is_planned(quickly(pasted(medium, tmp_path / "rare.xlsx", Data=table)), table)
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "warns"), [("When", 46_000, True), ("Birth date", 25_000, True), ("Pay", 25_000, False)]
+)
+def test_dates_warn_until_they_are_used(small, tmp_path, name, first, warns):
+    table = [[name, "y"], *([first + days, "xz"[days > 9]] for days in (0, 7, 7, 30, 41))]
+    values = quickly(pasted(small, tmp_path / "dates.xlsx", Data=table))
+    assert values[STATUS].startswith(f"⚠ {name} may hold dates") == warns
+    used = pasted(small, tmp_path / "used.xlsx", Data=table, Settings=exception(SMALL, 0, name, "use"))
+    assert_is_planned(quickly(used), table)
+
+
 def test_a_column_of_counts_warns_until_it_is_used(small, tmp_path):
     with pytest.raises(xltree.InputError, match="Freq seems to say how many records"):
         xltree.tree(as_csv(COUNTED))

@@ -45,7 +45,9 @@ class Caution(Enum):
 
     HEADER = "Header"
     TOTALS = "Totals"
+    STRANGERS = "Odd rows"
     COUNTS = "Counts"
+    DATES = "Dates"
     GAPS = "Gaps"
     SPLITS = "Splits"
     LEVELS = "Levels"

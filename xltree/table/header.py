@@ -14,7 +14,11 @@ from xltree.table.spelling import MISSING_MARKS, distinct_names, fold, match_nam
 from xltree.words import listing, shorten
 
 _LONGEST_NAME = 200
-_SAMPLE_ROWS, _SAMPLE_VALUES, _FEWEST_TO_JUDGE = 5_000, 200, 6
+_SAMPLE_ROWS, _SAMPLE_VALUES = 5_000, 200
+# In a smaller table, a first record may well share no value with the others.
+FEWEST_TO_JUDGE = 6
+# A column with this share of numbers holds numbers.
+MOSTLY = 0.8
 # As log odds of a heading: about 400 to 1.
 _TEXT_OVER_NUMBERS = 6.0
 # Among fewer, one record may well have labels that are all its own.
@@ -72,7 +76,7 @@ def _header_odds(first: str, column: Cells, records: Array) -> float:
         return 0.0
     if first in MISSING_MARKS:
         return -2.0
-    if sum(map(is_number, below)) > 0.8 * len(below):
+    if sum(map(is_number, below)) > MOSTLY * len(below):
         return -2.0 if is_number(first) else _TEXT_OVER_NUMBERS
     if first in map(tidy, below):
         return -2.5
@@ -109,7 +113,7 @@ def _numbered_name(position: int) -> str:
 def without_second_heading(grid: Grid, cells: list[Cells], rows: Array, is_training: bool, notices: list[str]) -> Array:
     """Without a row of codes, units or types under the header: one in which no cell would pass for a value."""
     records = rows[2:_SAMPLE_ROWS]
-    if len(records) + 1 < _FEWEST_TO_JUDGE:
+    if len(records) + 1 < FEWEST_TO_JUDGE:
         return rows
     filled = [column for column in cells if column.is_filled(rows[1])]
     odds = [_header_odds(tidy(column.at(rows[1])), column, records) for column in filled]

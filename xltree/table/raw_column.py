@@ -15,6 +15,8 @@ from xltree.table.numbers import MARKS, NO_UNIT, common_unit, parse_numbers
 from xltree.table.spelling import MISSING_MARKS, fold, tidy
 
 NO_NUMBER = MISSING_MARKS | {"nan", "NaN", "NAN", "null", "NULL", "na", "[missing]"}
+# Texts are slips only among this many different numbers, and in up to this share of the records.
+FEWEST_NUMBERS, MOST_STRAYS = 4, 0.4
 _OPEN_ENDED = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|-? ?(or ?)?(more|less|plus))|more|less", re.IGNORECASE)
 _POINTS_COULD_GROUP = re.compile(r"[^.]*(\.\d{3})*\D*")
 
@@ -98,7 +100,7 @@ class RawColumn:
         """Whether its texts look like slips among numbers, rather than like labels."""
         numbers = np.count_nonzero(self.known & ~self.strays)
         stray_records = self.strays[self.codes]
-        if numbers < 4 or np.mean(stray_records) > 0.4:
+        if numbers < FEWEST_NUMBERS or np.mean(stray_records) > MOST_STRAYS:
             return False
         if numbers > 12:
             return bool(np.count_nonzero(self.strays) <= max(5, 0.2 * numbers))

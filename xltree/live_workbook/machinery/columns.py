@@ -136,7 +136,6 @@ def _write_use(machinery: Machinery, column: int) -> None:
     is_all_there_is = f"AND(SUM({columns.candidate:$})=SUM({columns.identifier:$}),SUM({from_here_on})=1)"
     used = columns.used[column].set_formula(f"IF(OR({identifier}=0,{is_all_there_is}),{candidate},0)")
     columns.tried[column].set_formula(f'IF(OR({is_number}=0,{columns.cut_at[column]}="{Thresholds.BEST}"),{used},0)')
-    columns.operator[column].set_formula(f'IF({is_number}=1,"<=","=")')
 
 
 def _write_labels(machinery: Machinery, column: int) -> None:

@@ -10,10 +10,10 @@ from xltree.live_workbook.machinery.cell_text import GAP, has_leading_zero, is_o
 from xltree.live_workbook.machinery.columns import said_to_be_labels
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.tables import WORD, working
+from xltree.table.raw_column import FEWEST_NUMBERS, MOST_STRAYS
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds
 
-_FEWEST_NUMBERS, _MOST_STRAYS = 4, 0.4
 _FEWEST_WITH_A_UNIT = 6
 _SIGNS = "$€£¥₹%"
 _NO_NUMBER, _A_NUMBER = '"×"', '"#"'
@@ -29,8 +29,8 @@ def has_stray_text(machinery: Machinery, column: int) -> str:
     columns, cells = machinery.columns, machinery.cells
     different_numbers = f'COUNTIFS({cells.firsts[column]},">0",{cells.values[column]},"<1E+99")'
     strays = f"{columns.known[column]}-{columns.no_numbers[column]}-{columns.numbers[column]}"
-    are_few = f"{strays}<={_MOST_STRAYS}*SUM({machinery.records.filled})"
-    return f"AND({_is_taken_for_labels(machinery, column)},{different_numbers}>={_FEWEST_NUMBERS},{are_few})"
+    are_few = f"{strays}<={MOST_STRAYS}*SUM({machinery.records.filled})"
+    return f"AND({_is_taken_for_labels(machinery, column)},{different_numbers}>={FEWEST_NUMBERS},{are_few})"
 
 
 def write_number_shapes(machinery: Machinery) -> Callable[[int], str]:

@@ -20,10 +20,14 @@ from xltree.xlsx.formulas import literal
 def write_growing(machinery: Machinery) -> None:
     records = machinery.records
     write_mass_tables(machinery)
-    machinery.trials.number.count_up()
+    for row in range(machinery.trials.rows):
+        slot, label = divmod(row, machinery.capacity.values)
+        machinery.trials.slot[row].set(slot + 1)
+        machinery.trials.label[row].set(label + 1)
     machinery.levels.number.count_up()
     machinery.levels.slots.fill(lambda level: f"SUM({records.slots[level]})")
     machinery.levels.nodes.fill(lambda level: f"SUM({records.nodes[level]})")
+    machinery.levels.used.fill(lambda level: f"MAX({records.slots[level]})")
     write_root(machinery)
     write_decisions(machinery, 0)
     for level in range(machinery.capacity.levels):

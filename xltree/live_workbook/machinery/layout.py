@@ -70,7 +70,6 @@ class DataColumns(Working):
         self.identifier = self.column("Identifier")
         self.used = self.column("Used")
         self.tried = self.column("Has trials")
-        self.operator = self.column("A trial takes", WORD)
         self.decimals = self.column("Decimals")
         self.keys = self.columns("Key", capacity.labels, WORD)
         self.labels = self.columns("Label", capacity.labels, WORD)
@@ -115,15 +114,19 @@ def _pack_headings(heading: str, capacity: Capacity) -> list[str]:
 
 
 class Trials(Working):
-    """A row for each record. Each of its measures has a group for each level, with a column for each of Data's."""
+    """Each of its measures has a group for each level, with a column for each of Data's.
+
+    For a number, a row is a record, which tries its own value. For labels, a row is one label in one slot.
+    """
 
     def __init__(self, sheet: Sheet, capacity: Capacity) -> None:
         def by_level(heading: str, kind: Kind) -> Columns:
             levels, columns = range(1, capacity.levels + 1), range(1, capacity.columns + 1)
             return joined(self.group([f"{heading} {level}/{column}" for column in columns], kind) for level in levels)
 
-        super().__init__(sheet, capacity.records)
-        self.number = self.column("No.")
+        super().__init__(sheet, max(capacity.records, max(capacity.slots) * capacity.values))
+        self.slot = self.column("Slot")
+        self.label = self.column("Label")
         self.masses = by_level("Mass", DECIMAL)
         self.branches = [by_level(heading, PACKED) for heading in _pack_headings("Branch", capacity)]
         self.rests = [by_level(heading, PACKED) for heading in _pack_headings("Rest", capacity)]
@@ -203,6 +206,7 @@ class Levels(Working):
         self.number = self.column("Level")
         self.slots = self.column("Sum of slots")
         self.nodes = self.column("Sum of nodes")
+        self.used = self.column("Slots used")
 
 
 class OverrideKeys(Working):
@@ -253,9 +257,9 @@ class Machinery:
 
     def _lay_out_growing(self) -> None:
         lead = (
-            "For each level/column, a node's first record with each value tries it. Branch packs the class counts up "
-            "to that number, or with that label. Rest packs those above it, or holds n log₂n for a label. "
-            "Mass is records × impurity."
+            "For each level/column, each record tries its own number; or each Slot tries each Label. Branch packs the "
+            "class counts up to that number, or with that label. Rest packs those above it, or holds n log₂n for a "
+            "label. Mass is records × impurity."
         )
         self.trials = Trials(machinery_sheet("trials", lead), self.capacity)
         lead = "A slot for each node that is split: its winner, then each column's score and best threshold there."

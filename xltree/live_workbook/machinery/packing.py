@@ -53,7 +53,7 @@ def size(capacity: Capacity, packs: Sequence[object]) -> str:
 
 
 def mass(capacity: Capacity, packs: Sequence[object], plus: str = "") -> str:
-    """0 for no records, and then without `plus` too."""
+    """0 for no records, and then without `plus` too. LibreOffice takes time to load each word of this formula."""
     counts = [_count(capacity, packs, code) for code in range(capacity.classes)]
     terms = filter(None, [mass_of_counts(counts, size(capacity, packs)), plus])
     return f"IF({added(packs)}=0,0,{added(terms)})"
@@ -62,7 +62,7 @@ def mass(capacity: Capacity, packs: Sequence[object], plus: str = "") -> str:
 def mass_of_counts(counts: Sequence[object], records: object) -> str:
     terms = added(f"INDEX({_TERM},{count}+1)" for count in counts)
     by_terms = f"INDEX({_OFFSET},{records}+1)+INDEX({_FACTOR},{records}+1)*({terms})"
-    return f"IF({_BY_ERRORS}=1,INDEX({_ERRORS},{records}-MAX({listed(counts)})+1),{by_terms})"
+    return f"IF({_BY_ERRORS}=1,INDEX({_ERRORS},{records}-INT(MAX({listed(counts)}))+1),{by_terms})"
 
 
 def plain_mass(mass: object) -> str:
@@ -76,7 +76,8 @@ def size_term(records: str) -> str:
 
 
 def _count(capacity: Capacity, packs: Sequence[object], code: int) -> str:
+    """With a fraction that the lower digits leave, which INDEX ignores."""
     pack, digit = divmod(code, capacity.classes_a_pack)
-    shifted = f"INT({packs[pack]}/{capacity.base**digit})" if digit else f"{packs[pack]}"
+    shifted = f"{packs[pack]}/{capacity.base**digit}" if digit else f"{packs[pack]}"
     is_highest = digit == capacity.classes_a_pack - 1 or code == capacity.classes - 1
     return shifted if is_highest else f"MOD({shifted},{capacity.base})"

@@ -141,7 +141,8 @@ def _rank_trials(machinery: Machinery, picked: PickedNode, column: str) -> tuple
     position = f"{machinery.nodes.depth.pick(picked.node)}*{machinery.capacity.columns + 1}+{column}"
     below, above = (added(pack.pick_along(0, position) for pack in packs) for packs in (trials.branches, trials.rests))
     missing = added(pack.pick(picked.slot, column) for pack in slots.missing)
-    is_trial.fill_down(f"IF({code}=0,0,IF(AND({below}>0,{above}+{missing}>0),1,0))")
+    is_first = f"SUMPRODUCT(({codes:$}={code})*({records.number:$}<{records.number[0]}))=0"
+    is_trial.fill_down(f"IF({code}=0,0,IF(AND({below}>0,{above}+{missing}>0,{is_first}),1,0))")
     mass = masses.fill_down(f"IF({is_trial[0]}=0,0,{trials.masses.pick_along(0, position)})")
     tolerance = slots.tolerance.pick(picked.slot)
     beats = f"({masses:$}<{mass}+{tolerance}*(({codes:$}<{code})*2-1))"

@@ -8,9 +8,10 @@ from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.packing import mass, size, size_term
 from xltree.live_workbook.tables import Column, Columns, highest
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import added, first_that_holds
+from xltree.xlsx.formulas import added
 
 _DIGITS = 15
+_UP_TO = '"<="'
 # Above the mass of any one record.
 _MOST_IMPURITY = 8
 
@@ -76,23 +77,26 @@ class Search:
     def _sum(self, packed: Column, slot: Cell, criterion: str) -> str:
         return f"SUMIFS({packed:$},{self._slots},{slot},{self._codes},{criterion})"
 
-    def _any_packed(self, packs: list[Columns]) -> str:
-        return added(f"{self._of_trials(pack):$}" for pack in packs)
+    def _of_records(self, columns: Columns) -> str:
+        """A number's trials."""
+        return f"{self._of_trials(columns).part(range(self.machinery.capacity.records)):$}"
 
     def _write_trials(self) -> None:
         machinery, capacity, columns = self.machinery, self.machinery.capacity, self.machinery.columns
         records, trials, is_number = machinery.records, machinery.trials, self._fact(columns.is_number)
         slot, code = records.slots[self.level][0], records.codes[self.column][0]
-        earlier = f'COUNTIFS({self._slots},{slot},{self._codes},{code},{trials.number:$},"<"&{trials.number[0]})'
-        idle = [
-            (f"{machinery.levels.slots[self.level]:$}*{slot}*{self._fact(columns.tried)}=0", "0"),
-            (f"{code}={capacity.gap_code}", "0"),
-            (f"IF(ISNUMBER({machinery.cells.firsts[self.column][0]}),0,{earlier})>0", "0"),
-        ]
-        criterion = f"{self._fact(columns.operator)}&{code}"
+        labels_slot, has_label = trials.slot[0], f"({trials.label[0]}<={self._fact(columns.different)})"
+        is_worked = f"{machinery.levels.slots[self.level]:$}*{self._fact(columns.tried)}"
+        has_number = f"{slot}*({code}-{capacity.gap_code})"
+        has_slot = f"({labels_slot}<={machinery.levels.used[self.level]:$})"
+
+        def counts(packed: Column) -> str:
+            up_to_number = f"IF({has_number}=0,0,{self._sum(packed, slot, f'{_UP_TO}&{code}')})"
+            with_label = f"IF({has_slot}*{has_label}=0,0,{self._sum(packed, labels_slot, f'{trials.label[0]}')})"
+            return f"IF({is_worked}=0,0,IF({is_number}=1,{up_to_number},{with_label}))"
+
         branch = [
-            self._of_trials(pack).fill_down(first_that_holds(idle, self._sum(packed, slot, criterion)))
-            for pack, packed in zip(trials.branches, records.packed)
+            self._of_trials(pack).fill_down(counts(packed)) for pack, packed in zip(trials.branches, records.packed)
         ]
         is_idle, rest = f"{added(branch)}=0", []
         for number, (pack, known, below) in enumerate(zip(trials.rests, machinery.slots.known, branch)):
@@ -122,16 +126,16 @@ class Search:
         between = f"IF({after}={gap},{low},{midpoint(low, f'SMALL({keys},{after})')})"
         self._fill(slots.thresholds, is_cut, f"IF({after}=0,{fixed},{between})", '""')
         for pack, (packed, both) in enumerate(zip(machinery.records.packed, self._of_slot(slots.known))):
-            below = self._fill(slots.below[pack], f"{cut}", self._sum(packed, slot, f'"<="&{cut}'))
+            below = self._fill(slots.below[pack], f"{cut}", self._sum(packed, slot, f"{_UP_TO}&{cut}"))
             self._fill(slots.above[pack], is_cut, f"{both}-{below}")
 
     def _best_cut(self, is_searched: str) -> str:
         """The lowest of those tied for the least mass, or 0. The highest value divides only known from missing."""
         slots, trials, capacity = self.machinery.slots, self.machinery.trials, self.machinery.capacity
-        masses, missing = f"{self._of_trials(trials.masses):$}", added(self._of_slot(slots.missing))
+        masses, missing = self._of_records(trials.masses), added(self._of_slot(slots.missing))
         divides = (
-            f"({self._slots}={self._slot})*({self._any_packed(trials.branches)}>0)"
-            f"*({self._any_packed(trials.rests)}+{missing}>0)"
+            f"({self._slots}={self._slot})*({added(map(self._of_records, trials.branches))}>0)"
+            f"*({added(map(self._of_records, trials.rests))}+{missing}>0)"
         )
         least = self._fill(slots.least, is_searched, lowest(masses, divides, _MOST_IMPURITY * capacity.records))
         is_tied = f"{divides}*({masses}<={least}+{slots.tolerance[self._rows.start]})"
@@ -152,7 +156,7 @@ class Search:
             return f"IF({self._fact(machinery.columns.is_number)}=1,{of_number},{of_labels})"
 
         def over_labels(columns: Columns) -> str:
-            return f"SUMIF({self._slots},{self._slot},{self._of_trials(columns):$})"
+            return f"SUMIF({trials.slot:$},{self._slot},{self._of_trials(columns):$})"
 
         machinery, capacity, row = self.machinery, self.machinery.capacity, self._rows.start
         slots, trials, used = machinery.slots, machinery.trials, self._fact(machinery.columns.used)
@@ -162,7 +166,8 @@ class Search:
         )
         masses = either(added(mass(capacity, side) for side in sides), over_labels(trials.masses))
         total = self._fill(slots.masses, used, masses)
-        labels = f"SUMPRODUCT(({self._slots}={self._slot})*({self._any_packed(trials.branches)}>0))"
+        packed = added(f"{self._of_trials(pack):$}" for pack in trials.branches)
+        labels = f"SUMPRODUCT(({trials.slot:$}={self._slot})*({packed}>0))"
         filled = self._fill(slots.filled, used, either(added(f"MIN(1,{added(side)})" for side in sides), labels))
         terms = either(added(size_term(size(capacity, side)) for side in sides), over_labels(trials.rests[0]))
         info = self._fill(slots.split_infos, used, f"IF({filled}<2,0,LOG({records},2)-{terms}/{records})")

@@ -3,18 +3,17 @@
 from xltree.live_workbook.choices import FirstRow, Role
 from xltree.live_workbook.machinery.cell_text import GAP
 from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.machinery.oddities import find_stranger, may_hold_dates
 from xltree.live_workbook.machinery.summaries import find_counts, find_totals
 from xltree.live_workbook.settings import Caution
-from xltree.live_workbook.sheets.checks import Check, more_room, show_checks
+from xltree.live_workbook.sheets.checks import Check, column_failure, more_room, show_checks
 from xltree.live_workbook.tables import NUMBER, WORD, Column, highest, working
+from xltree.table.header import FEWEST_TO_JUDGE, MOSTLY
 from xltree.words import plural
 from xltree.xlsx.formulas import Expression, Failure, first_that_holds
 
-_MOSTLY = 0.8
 # A word above numbers is stronger evidence of a header than anything else is against.
 _WORD_ABOVE_NUMBERS = -3
-# In a smaller table, a first record may well share no value with the others.
-_FEWEST_TO_JUDGE = 6
 _SHOWN_SO_FAR = "Its unfinished nodes are marked."
 
 
@@ -22,7 +21,9 @@ def write_cautions(machinery: Machinery) -> None:
     checks = {
         Caution.HEADER: _header(machinery),
         Caution.TOTALS: _totals(machinery),
+        Caution.STRANGERS: _strangers(machinery),
         Caution.COUNTS: _counts(machinery),
+        Caution.DATES: _dates(machinery),
         Caution.GAPS: _gaps(machinery),
         Caution.SPLITS: _splits(machinery),
         Caution.LEVELS: _levels(machinery),
@@ -33,7 +34,7 @@ def write_cautions(machinery: Machinery) -> None:
 def _header(machinery: Machinery) -> Check:
     votes, said = _write_votes(machinery), machinery.settings.first_row
     like_record = f'AND({said}="{FirstRow.HEADER}",MAX({votes})>0,SUM({votes})>=0)'
-    is_large = f"{machinery.totals.records}>={_FEWEST_TO_JUDGE}"
+    is_large = f"{machinery.totals.records}>={FEWEST_TO_JUDGE}"
     like_header = f'AND({said}="{FirstRow.RECORD}",{is_large},MAX({votes})<=0,MIN({votes})<0)'
     failures = [
         Failure(
@@ -58,7 +59,7 @@ def _write_votes(machinery: Machinery) -> Column:
         cases = [
             (f'OR({first}="",{others}<1)', "0"),
             (f"{first}={GAP}", "1"),
-            (f"{columns.numbers[column]}>{_MOSTLY}*{others}", f'IF({numbers[column]}="",{_WORD_ABOVE_NUMBERS},1)'),
+            (f"{columns.numbers[column]}>{MOSTLY}*{others}", f'IF({numbers[column]}="",{_WORD_ABOVE_NUMBERS},1)'),
             (f"SUMPRODUCT(({machinery.cells.tidied[column]}={first})*1)>{itself}", "1"),
             (f"2*{columns.different[column]}>{others}", "0"),  # where most labels are new, a new one says nothing
         ]
@@ -73,6 +74,25 @@ def _totals(machinery: Machinery) -> Check:
     row = Expression(f"({record}+{machinery.choices.header_rows})")
     message = "Row {row} of Data looks like a total or a statistic, not a record. Delete it."
     return Check("✓ The table has no row of totals.", [Failure(f"{record}>0", message, {"row": row})])
+
+
+def _strangers(machinery: Machinery) -> Check:
+    record = find_stranger(machinery)
+    row = Expression(f"({record}+{machinery.choices.header_rows})")
+    message = "Row {row} of Data has a class of its own and is unlike the others. If it is no record, delete it."
+    return Check("✓ The first and last rows are like records.", [Failure(f"{record}>0", message, {"row": row})])
+
+
+def _dates(machinery: Machinery) -> Check:
+    faults = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns).column(
+        "Column"
+    )
+    message = (
+        "{column} may hold dates, which are cut like numbers here. "
+        f"Under Exceptions, set it to {Role.USE} if that is right, or else to {Role.IGNORE}."
+    )
+    failure = column_failure(machinery, faults, lambda column: may_hold_dates(machinery, column), message)
+    return Check("✓ The table has no column of dates.", [failure])
 
 
 def _counts(machinery: Machinery) -> Check:
