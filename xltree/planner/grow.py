@@ -1,6 +1,7 @@
 """Grows the tree, a level at a time. textbook.py is the same method, a node at a time, written to be read."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -71,8 +72,10 @@ def _root_level(problem: Problem, trees: Array) -> _Level:
 def _decide(problem: Problem, level: _Level) -> None:
     """Give each bud a split or a reason to stop."""
     has_attribute = np.asarray(level.candidate.any(axis=1)).tolist()
+    # Most nodes of a large tree are small, and have the same few counts.
+    stop_for = cache(lambda tally, can_ask: stop_before_search(problem, tally, level.depth, can_ask))
     for bud, can_ask in zip(level.buds, has_attribute):
-        bud.stop = stop_before_search(problem, bud.tally, level.depth, can_ask)
+        bud.stop = stop_for(bud.tally, can_ask)
         if bud.stop and bud.id in problem.forced_splits:
             raise InputError(
                 f"--split: node {bud.id} is a leaf, being pure or stopped by an option. Choose another node."
@@ -87,18 +90,21 @@ def _decide(problem: Problem, level: _Level) -> None:
 def _take_winners(contest: Contest, buds: list[_Bud], may_miss: Array) -> None:
     problem, scores = contest.frontier.problem, contest.reported_scores()
     gains = contest.net_gain[np.arange(len(buds)), contest.winners] * contest.frontier.unit
-    for node, (bud, winner, gain) in enumerate(zip(buds, contest.winners.tolist(), gains.tolist())):
+    winners = contest.winners.copy()
+    for node, (bud, winner, gain) in enumerate(zip(buds, winners.tolist(), gains.tolist())):
         bud.scores = scores[node]
         if bud.id in problem.forced_splits:
-            winner = problem.forced_splits[bud.id].attribute
+            winners[node] = winner = problem.forced_splits[bud.id].attribute
             if not contest.can_split[node, winner]:
                 name = problem.table.attribute_names[winner]
                 raise InputError(f"--split: {name} cannot divide node {bud.id} so. Choose another split.")
-        else:
-            bud.stop = stop_after_search(problem, bud.tally, None if winner == NONE else gain)
-        if not bud.stop:
-            split = contest.split(node, winner)
-            bud.split = split if may_miss[node, winner] or problem.shares_missing else split.without_missing()
+        elif stop := stop_after_search(problem, bud.tally, None if winner == NONE else gain):
+            bud.stop, winners[node] = stop, NONE
+    for winner in set(winners.tolist()) - {NONE}:
+        nodes = np.flatnonzero(winners == winner)
+        keeps_missing = (may_miss[nodes, winner] | problem.shares_missing).tolist()
+        for node, split, keeps in zip(nodes.tolist(), contest.splits(nodes, winner), keeps_missing):
+            buds[node].split = split if keeps else split.without_missing()
 
 
 def _next_level(problem: Problem, level: _Level) -> _Level:

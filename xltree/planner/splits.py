@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -30,12 +31,11 @@ class Split(NamedTuple):
     def conditions(self, column: Column, path: Path = ()) -> list[Condition]:
         """One for each branch. A subset leaves out the labels that `path` has ruled out."""
         if column.numeric:
-            conditions = [
+            sides = [
                 Condition(column.name, high=self.threshold, missing=self.missing_branch == BELOW),
                 Condition(column.name, low=self.threshold, missing=self.missing_branch == ABOVE),
-                Condition.missing_number(column.name),
             ]
-            return conditions[: self.branches]
+            return [*sides, Condition.missing_number(column.name)] if self.branches > MISSING_APART else sides
         if not self.sides:
             return [Condition(column.name, (label,)) for label in column.labels[: self.branches]]
         earlier = condition_on(path, column.name)
@@ -54,7 +54,7 @@ class Split(NamedTuple):
 
     def sharing(self, has_missing: bool) -> "Split":
         """With missing values shared, in place of the last branch if they have one."""
-        return self._replace(branches=self.branches - has_missing, missing_branch=SHARED)
+        return Split(self.attribute, self.branches - has_missing, self.threshold, SHARED, self.sides)
 
     def route(self, values: Array) -> Array:
         """The branch of each training value, where none is shared."""
@@ -74,15 +74,13 @@ class Router:
 
     def __init__(self, splits: Sequence[Split | None]) -> None:
         questions = [split or _NO_QUESTION for split in splits]
-        self.attribute = np.array([split.attribute for split in questions])
-        self.branches = np.array([split.branches for split in questions])
-        self.threshold = np.array([split.threshold for split in questions])
-        self.missing_branch = np.array([split.missing_branch for split in questions])
+        *numbers, all_sides = zip(*questions)
+        self.attribute, self.branches, self.threshold, self.missing_branch = map(np.array, numbers)
         self.first_child = np.cumsum(self.branches) - self.branches
-        self._shares = bool(np.any(self.missing_branch == SHARED))
+        self._shares = SHARED in self.missing_branch
         # All the subsets' sides in one array, which ends with the side of a label that has none.
-        self._sides = np.array([side for split in questions for side in split.sides] + [NO_BRANCH])
-        self._side_counts = np.array([len(split.sides) for split in questions])
+        self._sides = np.array([*chain.from_iterable(all_sides), NO_BRANCH])
+        self._side_counts = np.array(list(map(len, all_sides)))
         self._first_side = np.cumsum(self._side_counts) - self._side_counts
 
     def route(self, attributes: Sequence[Column], rows: Array, nodes: Array) -> Array:

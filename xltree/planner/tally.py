@@ -80,9 +80,9 @@ def tallies(target: Column, flow: Flow, group_count: int) -> list[Tally]:
         return [Tally(as_count(size), (), mean, variance) for size, mean, variance in each_group]
     classes = len(target.labels)
     counts = np.bincount(groups * classes + values, weights, group_count * classes).reshape(group_count, classes)
-    if weights is None:
-        return [Tally(sum(row), tuple(row)) for row in counts.tolist()]
-    return [Tally.of_weights(row) for row in counts.tolist()]
+    rows = list(map(tuple, counts.tolist()))
+    distinct = {row: Tally(sum(row), row) if weights is None else Tally.of_weights(row) for row in set(rows)}
+    return [distinct[row] for row in rows]
 
 
 def tally_of(table: Table, rows: Array) -> Tally:

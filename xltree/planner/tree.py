@@ -63,9 +63,9 @@ class Node(NamedTuple):
         return Node(self.tally, self.prediction, Stop.PRUNED, serial=self.serial)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Place:
-    """A node where it stands in a tree."""
+    """A node where it stands in a tree. It never changes; a frozen class would be much slower to make."""
 
     node: Node
     table: Table
@@ -121,7 +121,8 @@ class Place:
         while waiting:
             place = waiting.pop()
             yield place
-            waiting += reversed(place.children)
+            if place.node.split:
+                waiting += reversed(place.children)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,12 @@
 """A study as text, in the user's own labels."""
 
+from collections.abc import Iterator
+from functools import cache
+
 from xltree.planner.conditions import ALL_RECORDS
 from xltree.planner.rules import prediction_text
-from xltree.planner.tree import Place
+from xltree.planner.tally import Tally
+from xltree.planner.tree import Tree
 from xltree.study import Study
 from xltree.words import amount, plural, rounded
 
@@ -14,21 +18,25 @@ def as_text(study: Study) -> str:
     tree = study.model.tree
     target = tree.table.target_name
     records, leaves = plural(tree.root.node.tally.records, "record"), plural(tree.leaf_count, "leaf", "leaves")
-    lines = [f"{target}: {records}, {leaves}", *map(_node_line, tree.root.walk())]
+    lines = [f"{target}: {records}, {leaves}", *_node_lines(tree)]
     if simplified := study.simplified:
         rules = [*(final.rule for final in simplified.rules), simplified.default]
         lines += ["Simplified rules:", *(f"  {rule.sentence(target)}" for rule in rules)]
     return "\n".join(lines + _figures(study))
 
 
-def _node_line(place: Place) -> str:
-    tally, classes = place.node.tally, place.table.target.labels
+def _node_lines(tree: Tree) -> Iterator[str]:
+    classes = tree.table.target.labels
     lists_all = len(classes) <= _MOST_CLASSES_LISTED
-    counts = ", ".join(f"{label}: {amount(count)}" for label, count in zip(classes, tally.counts) if count or lists_all)
-    ending = f"split on {place.column.name}" if place.node.split else f"-> {prediction_text(place.prediction)}"
-    return (
-        f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts or amount(tally.records)}]  {ending}"
-    )
+
+    @cache
+    def counts(tally: Tally) -> str:
+        each_class = (f"{label}: {amount(count)}" for label, count in zip(classes, tally.counts) if count or lists_all)
+        return ", ".join(each_class) or amount(tally.records)
+
+    for place in tree.root.walk():
+        ending = f"split on {place.column.name}" if place.node.split else f"-> {prediction_text(place.prediction)}"
+        yield f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts(place.node.tally)}]  {ending}"
 
 
 def _figures(study: Study) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import count, islice, zip_longest
+from itertools import compress, count, islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -159,10 +159,15 @@ class _GrowingColumn:
 
 def _chunks(rows: Iterable[Row]) -> Iterator[tuple[Sequence[int], Sequence[Row]]]:
     """The rows that hold anything, and their numbers."""
-    numbered = ((number, row) for number, row in enumerate(rows, 1) if row.count("") < len(row))
-    while chunk := list(islice(numbered, _CHUNK)):
-        numbers, filled_rows = zip(*chunk)
-        yield numbers, filled_rows
+    source, first = iter(rows), 1
+    while chunk := list(islice(source, _CHUNK)):
+        numbers: Sequence[int] = range(first, first + len(chunk))
+        first += len(chunk)
+        if not all(map(any, chunk)):
+            is_filled = [row.count("") < len(row) for row in chunk]
+            numbers, chunk = list(compress(numbers, is_filled)), list(compress(chunk, is_filled))
+        if chunk:
+            yield numbers, chunk
 
 
 def _within_columns(name: str, rows: Sequence[Row]) -> Sequence[Row]:

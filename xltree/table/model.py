@@ -139,8 +139,13 @@ def as_count(total: float) -> float:
 
 def first_seen(codes: Array) -> Array:
     """The distinct codes, in order of first appearance."""
+    return np.asarray(codes[first_rows(codes)], np.intp)
+
+
+def first_rows(codes: Array) -> Array:
+    """Where each code first appears, in rising order."""
     never = len(codes)
-    first_rows = np.full(int(codes.max(initial=0)) + 1, never)
+    rows = np.full(int(codes.max(initial=0)) + 1, never)
     # Written from the last row up, so that each code keeps its earliest. Sorting the rows would be slower.
-    first_rows[codes[::-1]] = np.arange(len(codes))[::-1]
-    return np.argsort(first_rows)[: np.count_nonzero(first_rows < never)]
+    rows[codes[::-1]] = np.arange(len(codes))[::-1]
+    return np.sort(rows[rows < never])

@@ -8,6 +8,7 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.table.edges import two_readings
 from xltree.table.grid import Cells, Grid, Raw
+from xltree.table.model import first_rows
 from xltree.table.numbers import is_number
 from xltree.table.spelling import MISSING_MARKS
 
@@ -92,8 +93,7 @@ def _possible_headers(cells: list[Cells], rows: Array) -> list[int]:
     positions = np.arange(2, min(_MOST_ROWS, len(rows) - _FEWEST_RECORDS))
     for column in cells:
         codes = column.codes[rows[: _MOST_ROWS + _SAMPLE_RECORDS]]
-        _, from_the_end = np.unique(codes[::-1], return_index=True)
-        positions = np.intersect1d(positions, len(codes) - 1 - from_the_end)
+        positions = np.intersect1d(positions, len(codes) - 1 - first_rows(codes[::-1]))
         positions = positions[codes[positions] > 0]
     return [place for place in positions.tolist() if not any(is_number(column.at(rows[place])) for column in cells)]
 
@@ -126,8 +126,7 @@ def _first_stranger(column: Cells, rows: Array) -> int:
     first = _FEWEST_RECORDS + 1
     starts_with_words = not any(map(is_number, known_values(column, rows[1:first])))
     # Each value is looked at once, where it first stands.
-    _, first_uses = np.unique(column.codes[rows[first:]], return_index=True)
-    positions = first + np.sort(first_uses)
+    positions = first + first_rows(column.codes[rows[first:]])
     for position in np.union1d(positions[:_SAMPLE_RECORDS], positions[-_SAMPLE_RECORDS:]).tolist():
         value, above = column.at(rows[position]), rows[1:position][-_SAMPLE_RECORDS:]
         if starts_with_words and is_number(value):

@@ -1,6 +1,6 @@
 """Tree: the drawing, made of cells and their borders."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from xltree.emitter.book import Book
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
@@ -76,7 +76,7 @@ def _title(part: Part, number: int) -> str:
     if len(shown) < len(place.children):
         return f"Part {number}: node {place.id}, branches {shown[0].place.id} to {shown[-1].place.id}"
     if place.branch:
-        condition = replace(place.branch, attribute=shorten(place.branch.attribute, 24))
+        condition = place.branch._replace(attribute=shorten(place.branch.attribute, 24))
         return f"Part {number}: node {place.id}, {condition}"
     return f"Part {number}: node {place.id}"
 

@@ -47,10 +47,10 @@ class Entry:
 
     def trial_at(self, node: int) -> int:
         """Its position among the trials, or NONE."""
-        return int(self._trial_of_node[node])
+        return int(self.trial_of_node[node])
 
     @cached_property
-    def _trial_of_node(self) -> Array:
+    def trial_of_node(self) -> Array:
         trials = np.full(self.scored.frontier.count, NONE)
         trials[self.nodes] = np.arange(len(self.nodes))
         return trials
@@ -143,13 +143,17 @@ class Contest:
         scores = np.stack([self.score(score) for score in self.frontier.problem.criterion.reported], axis=2)
         return np.where(self.candidate[:, :, None], scores * self.frontier.unit[:, None, None], np.nan)
 
-    def split(self, node: int, competitor: int) -> Split:
+    def splits(self, nodes: Array, competitor: int) -> list[Split]:
+        """A competitor's split at each of some nodes."""
         problem, entry = self.frontier.problem, self.entries[competitor]
-        split = entry.scored.trials.split(entry.trial_at(node))
-        forced = self.frontier.forced.get(node)
-        if split.numeric and problem.algorithm.cuts.moves_to_observed and not (forced and forced.threshold is not None):
-            split = moved_to_observed(problem, split)
-        return split.sharing(entry.scored.has_unknown) if problem.shares_missing else split
+        splits = entry.scored.trials.take(entry.trial_of_node[nodes]).splits()
+        if entry.scored.trials.numeric and problem.algorithm.cuts.moves_to_observed:
+            given = {node for node, forced in self.frontier.forced.items() if forced.threshold is not None}
+            splits = [
+                split if node in given else moved_to_observed(problem, split)
+                for node, split in zip(nodes.tolist(), splits)
+            ]
+        return [split.sharing(entry.scored.has_unknown) for split in splits] if problem.shares_missing else splits
 
     @cached_property
     def _heats(self) -> Array:

@@ -26,15 +26,16 @@ class SubsetTrials(Trials):
     def take(self, chosen: Array) -> Self:
         return replace(super().take(chosen), subset=self.subset[chosen])
 
-    def split(self, trial: int) -> Split:
-        node = self.nodes[trial]
-        left, right = self.problem.criterion.impurity.records(self.sums[:, :, trial]).tolist()
-        # A label that does not occur in this node goes with the larger branch.
-        sides = [_RIGHT if right >= left else _LEFT] * self.labels.shape[1]
-        goes_left = _ways(self.problem, int(self.present[node]))[self.subset[trial]]
-        for label, is_left in zip(self.labels[node].tolist(), goes_left.tolist()):
-            sides[label] = _LEFT if is_left else _RIGHT
-        return Split(self.attribute, 2, sides=tuple(sides))
+    def splits(self) -> list[Split]:
+        left, right = self.problem.criterion.impurity.records(self.sums)
+        labels, present = self.labels[self.nodes], self.present[self.nodes]
+        # A label that does not occur in the node goes with the larger branch.
+        sides = np.repeat(np.where(right >= left, _RIGHT, _LEFT)[:, None], labels.shape[1], axis=1)
+        for size in set(present.tolist()):
+            trials = np.flatnonzero(present == size)
+            goes_left = _ways(self.problem, size)[self.subset[trials]]
+            sides[trials[:, None], labels[trials, :size]] = np.where(goes_left, _LEFT, _RIGHT)
+        return [Split(self.attribute, 2, sides=tuple(row)) for row in sides.tolist()]
 
     def sorted_labels(self, trial: int) -> bool:
         return bool(self.present[self.nodes[trial]] > self.problem.most_labels_for_all_subsets)
@@ -79,11 +80,12 @@ def subset_trials(frontier: Frontier, attribute: int) -> SubsetTrials:
     trial_counts = np.where(present > problem.most_labels_for_all_subsets, present - 1, 2 ** (present - 1) - 1)
     nodes = np.repeat(np.arange(frontier.count), trial_counts)
     sums = np.empty((len(by_label), 2, len(nodes)))
-    for size in np.unique(present[present > 1]).tolist():
-        left = by_label[:, present == size, :size] @ _ways(problem, size).T.astype(float)
-        sums[:, _LEFT, present[nodes] == size] = left.reshape(len(by_label), -1)
-    sums[:, _RIGHT] = frontier.totals[:, nodes] - sums[:, _LEFT]
     first_trials = np.cumsum(trial_counts) - trial_counts
+    for size in (2 + np.flatnonzero(np.bincount(present)[2:])).tolist():
+        alike, ways = np.flatnonzero(present == size), _ways(problem, size)
+        left = by_label[:, alike, :size] @ ways.T.astype(float)
+        sums[:, _LEFT, first_trials[alike, None] + np.arange(len(ways))] = left
+    sums[:, _RIGHT] = frontier.totals.take(nodes, axis=1) - sums[:, _LEFT]
     return SubsetTrials(attribute, nodes, sums, problem, labels, present, np.arange(len(nodes)) - first_trials[nodes])
 
 
@@ -92,12 +94,14 @@ def _label_order(frontier: Frontier, by_label: Array, present: Array) -> Array:
     class, which puts the best subset among the cuts whenever there are two classes or a numeric target."""
     impurity = frontier.problem.criterion.impurity
     records = impurity.records(by_label)
+    is_sorted = present[:, None] > frontier.problem.most_labels_for_all_subsets
+    if not is_sorted.any():
+        return np.argsort(records <= 0, axis=1, kind="stable")
     if impurity.numeric:
         totals = by_label[1]
     elif frontier.problem.algorithm.orders_as_r:
         totals = by_label[0]
     else:
         totals = by_label[np.argmax(frontier.totals, axis=0), np.arange(frontier.count)]
-    is_sorted = present[:, None] > frontier.problem.most_labels_for_all_subsets
     keys = np.where(is_sorted, totals / np.where(records > 0, records, 1), 0)
     return np.argsort(np.where(records > 0, keys, np.inf), axis=1, kind="stable")

@@ -29,9 +29,10 @@ class ThresholdTrials(Trials):
         trials = super().take(chosen)
         return replace(trials, low=self.low[chosen], high=self.high[chosen], missing_branch=self.missing_branch[chosen])
 
-    def split(self, trial: int) -> Split:
-        threshold = midpoint(self.low[trial].item(), self.high[trial].item())
-        return Split(self.attribute, self.branches, threshold, self.missing_branch[trial].item())
+    def splits(self) -> list[Split]:
+        attribute, branches = self.attribute, self.branches
+        cuts = zip(self.low.tolist(), self.high.tolist(), self.missing_branch.tolist())
+        return [Split(attribute, branches, midpoint(low, high), missing) for low, high, missing in cuts]
 
 
 class _Cuts(NamedTuple):

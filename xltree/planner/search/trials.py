@@ -29,8 +29,11 @@ class Trials:
     def take(self, chosen: Array) -> Self:
         return replace(self, nodes=self.nodes[chosen], sums=self.sums[:, :, chosen])
 
+    def splits(self) -> list[Split]:
+        return [Split(self.attribute, self.branches)] * len(self.nodes)
+
     def split(self, trial: int) -> Split:
-        return Split(self.attribute, self.branches)
+        return self.take(np.array([trial])).splits()[0]
 
     def sorted_labels(self, trial: int) -> bool:
         """Whether the trial's node had too many subsets to try them all."""
@@ -47,14 +50,17 @@ class GivenTrial(Trials):
     def numeric(self) -> bool:
         return self.given.numeric
 
-    def split(self, trial: int) -> Split:
-        return self.given
+    def splits(self) -> list[Split]:
+        return [self.given]
 
 
 def label_trials(frontier: Frontier, attribute: int) -> Trials:
     column = frontier.problem.table.attributes[attribute]
     labels, nodes = len(column.labels), frontier.count
-    sums = frontier.sums(column.data[frontier.rows] * nodes + frontier.nodes, labels * nodes)
+    groups = column.data.take(frontier.rows)
+    groups *= nodes
+    groups += frontier.nodes
+    sums = frontier.sums(groups, labels * nodes)
     return Trials(attribute, np.arange(nodes), sums.reshape(-1, labels, nodes))
 
 
