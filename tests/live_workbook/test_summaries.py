@@ -42,6 +42,7 @@ SHAPES = [["Colour", "Shape", "y"], *([colour, shape, colour[0]] for colour in (
     [
         ([SHAPES[0], ["x1", "x2", "class"], *SHAPES[1:]], 2),
         ([*SHAPES, ["Source:", "", "the book"]], 10),
+        ([["n", "y"], [1, "x"], [2, "z"], [2, "z"], [7, "x"], [3, "Mean"]], 6),
         ([["n", "y"], *([n * n, n % 2] for n in range(8)), [17.5, 0.5]], 10),
     ],
 )
@@ -64,6 +65,11 @@ def test_dates_warn_until_they_are_used(small, tmp_path, name, first, warns):
     assert values[STATUS].startswith(f"⚠ {name} may hold dates") == warns
     used = pasted(small, tmp_path / "used.xlsx", Data=table, Settings=exception(SMALL, 0, name, "use"))
     assert_is_planned(quickly(used), table)
+
+
+def test_round_sums_of_money_are_no_dates(small, tmp_path):
+    table = [["Income", "y"], [36_000, "x"], [41_000, "z"], [41_000, "z"], [49_500, "x"]]
+    assert_is_planned(quickly(pasted(small, tmp_path / "money.xlsx", Data=table)), table)
 
 
 def test_a_column_of_counts_warns_until_it_is_used(small, tmp_path):

@@ -69,7 +69,7 @@ def count_tables(table, rng, height):
     """A student's counts for one attribute after another, until there are so many rows."""
     header, *records = table
     classes, rows = sorted({record[-1] for record in records}), []
-    last, is_named = rng.choice(["Entropy", "Gini", "entropy(S)", "Info gain"]), rng.random() < 0.5
+    last, is_named = rng.choice(["Entropy", "Gini", "H", "entropy(S)", "Info gain"]), rng.random() < 0.5
     while len(rows) < height:
         column = rng.randrange(len(header) - 1)
         rows.append([header[column] if is_named else "Value", *classes, "Total", last])
@@ -83,7 +83,9 @@ def count_tables(table, rng, height):
 
 def helper_columns(table, rng):
     classes = [record[-1] for record in table[1:]]
-    headings = rng.choice([["Predicted", "Correct?"], ["Prediction"], ["p", "log2(p)", "-p*log2(p)"], ["P(yes)"]])
+    headings = rng.choice(
+        [["Predicted", "Correct?"], ["Prediction"], ["p", "log2(p)", "-p*log2(p)"], ["P(yes)", "P(no)"]]
+    )
     if headings[0].startswith("Pred"):
         return [headings, *([rng.choice(classes), rng.choice("01")][: len(headings)] for _ in classes)]
     return [headings, *([f"{rng.random():.2f}" for _ in headings] for _ in classes)]
@@ -119,6 +121,35 @@ def test_working_of_any_size_on_any_side_is_left_out_or_the_tables_range_is_offe
 def test_a_last_column_that_only_sounds_like_working_is_read(read, last):
     table = [[*LABELS[0][:4], last], *([*row[:4], {"yes": "up", "no": "down"}[row[4]]] for row in LABELS[1:])]
     assert "Read A1:E15." in read(joined(table)).notices
+
+
+@pytest.mark.parametrize("first", ["Gain", "Gini", "P(win)", "Entropy"])
+def test_one_full_column_named_like_a_measure_is_an_attribute(read, first):
+    table = [[first, *LABELS[0]], *([f"0.{number % 5}", *row] for number, row in enumerate(LABELS[1:]))]
+    assert first in read(joined(table)).to_dict()["attributes"]
+
+
+def test_the_heading_of_working_below_goes_with_it(read):
+    assert "Read A1:E15." in read(joined([*LABELS, ["Feature", "Level", "Pos", "Neg", "E"], *COUNTS[1:]])).notices
+
+
+def test_a_nodes_records_copied_out_below_are_not_counted_twice(read):
+    sunny = [row for row in LABELS if row[0] == "sunny"]
+    assert read(joined([*LABELS, ["Sunny days", "", "", "", ""], LABELS[0], *sunny])).to_dict()["records"] == 14
+    with pytest.raises(InputError, match="--range A1:E15 or --range A1:E21"):
+        read(joined([*LABELS, [""] * 5, *sunny]))
+
+
+@pytest.mark.parametrize(
+    ("name", "made"), [("IsYes", lambda row: str(int(row[4] == "yes"))), ("outlook&play", lambda row: row[0] + row[4])]
+)
+def test_a_column_made_from_the_class_stops_the_reading(read, name, made):
+    table = joined([[*LABELS[0], name], *([*row, made(row)] for row in LABELS[1:])])
+    with pytest.raises(InputError, match=f"--ignore '{name}'"):
+        read(table, target="play")
+    with pytest.raises(InputError, match="--target 'play'"):
+        read(table)
+    assert read(table, target="play", use=name).to_dict()["tree"]["attribute"] == name
 
 
 def test_records_may_still_lack_their_class(read):

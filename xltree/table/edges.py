@@ -9,6 +9,7 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.errors import InputError
 from xltree.table.grid import Cells, Grid, after_gaps
+from xltree.table.header import copies_of_first
 from xltree.table.numbers import is_number
 from xltree.table.spelling import MISSING_MARKS, match_name, tidy
 
@@ -26,9 +27,10 @@ class _Past(Enum):
     UNCLEAR = auto()
 
 
-def two_readings(grid: Grid, shorter: str, longer: str) -> InputError:
+def two_readings(grid: Grid, shorter: str, longer: str, why: str = "") -> InputError:
     return InputError(
-        f"{grid.name}: the table could be {shorter} or {longer}. Say which with --range {shorter} or --range {longer}."
+        f"{grid.name}: {why}the table could be {shorter} or {longer}. "
+        f"Say which with --range {shorter} or --range {longer}."
     )
 
 
@@ -167,7 +169,26 @@ def end_of_table(grid: Grid, columns: list[int], rows: Array, notes: set[int], m
             raise two_readings(grid, grid.area(above, columns), grid.area(rows[:end], columns))
         if below is _Past.OTHER:
             return start
+    # With no gap above them, only a header of their own sets copied records apart.
+    headers = np.flatnonzero(copies_of_first(cells, rows))
+    for start in map(int, headers[headers > 4][:1]) if not may_be_new else ():
+        block = [row for row in rows[start + 1 :][:_BLOCK_SAMPLE].tolist() if row not in notes]
+        if _is_one_nodes_records(cells, rows[1:start], block):
+            return start
     return len(rows)
+
+
+def _is_copy(cells: list[Cells], above: Array, block: list[int]) -> bool:
+    earlier = set(zip(*(column.codes[above].tolist() for column in cells)))
+    return earlier.issuperset(zip(*(column.codes[block].tolist() for column in cells)))
+
+
+def _is_one_nodes_records(cells: list[Cells], above: Array, block: list[int]) -> bool:
+    """Records from above, which share a label that not all of those have."""
+    has_one_label = (
+        len(set(column.codes[block])) == 1 < len(set(column.codes[above[-_LOOK_BACK:]])) for column in cells
+    )
+    return len(block) > 1 and any(has_one_label) and _is_copy(cells, above, block)
 
 
 def _below(cells: list[Cells], above: Array, block: list[int], is_titled: bool, may_be_new: bool) -> _Past:
@@ -179,11 +200,11 @@ def _below(cells: list[Cells], above: Array, block: list[int], is_titled: bool, 
     is_like &= 2 * np.sum([column.codes[block] > 0 for column in cells], axis=0) > (0 if may_be_new else len(cells) - 1)
     if not block or is_like.mean() <= 0.5 or (not is_like[0] and len(block) < _BLOCK_SAMPLE):
         return _Past.OTHER
-    earlier = set(zip(*(column.codes[above].tolist() for column in cells)))
-    is_copy = earlier.issuperset(zip(*(column.codes[block].tolist() for column in cells)))
     has_ids = any(len(np.unique(column.codes[above])) == len(above) for column in cells)
-    if is_copy and (has_header or is_titled or has_ids) and not may_be_new:
+    if (has_header or is_titled or has_ids) and not may_be_new and _is_copy(cells, above, block):
         return _Past.OTHER  # a node's records, copied out to be worked on
+    if not may_be_new and _is_one_nodes_records(cells, above[1:], block):
+        return _Past.UNCLEAR
     return _Past.UNCLEAR if has_header or is_titled or is_like.mean() < 0.8 else _Past.MORE
 
 

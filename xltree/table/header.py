@@ -61,7 +61,7 @@ def _in_a_numbering(texts: list[str]) -> set[int]:
 
 def _records_to_compare(cells: list[Cells], rows: Array) -> Array:
     """A few whole copies of the first row may be the headers of files that were joined, so they are no evidence."""
-    is_copy = _copies_of_first(cells, rows)
+    is_copy = copies_of_first(cells, rows)
     if not is_copy[1] and is_copy.mean() < 0.3:
         return np.asarray(rows[~is_copy])
     return rows[1:]
@@ -86,7 +86,7 @@ def _header_odds(first: str, column: Cells, records: Array) -> float:
     return -math.log((np.count_nonzero(uses == 1) + 0.25) / (len(records) + 1))
 
 
-def _copies_of_first(cells: list[Cells], rows: Array) -> Array:
+def copies_of_first(cells: list[Cells], rows: Array) -> Array:
     return np.asarray(np.all([column.codes[rows] == column.codes[rows[0]] for column in cells], axis=0))
 
 
@@ -148,7 +148,7 @@ def rows_under_header(grid: Grid, cells: list[Cells], rows: Array, notices: list
     """Without the header's repeats, unless its words are the table's labels too."""
     if grid.bare:
         return rows[1:]
-    is_header = _copies_of_first(cells, rows)
+    is_header = copies_of_first(cells, rows)
     records = np.asarray(rows[~is_header])
     if any(column.is_filled(rows[0]) and column.codes[rows[0]] in column.codes[records] for column in cells):
         return rows[1:]

@@ -12,6 +12,7 @@ from xltree.table.columns import Typist
 from xltree.table.grid import Role
 from xltree.table.identifiers import is_identifier
 from xltree.table.labels import in_order, numbers_as_labels
+from xltree.table.leaks import check_for_leaks
 from xltree.table.limits import MAX_CLASSES, MAX_VALUES, MAX_WORKBOOK_VALUES
 from xltree.table.locate import Sought, find_table
 from xltree.table.model import Column, Table
@@ -65,6 +66,7 @@ def load_table(source: Any, options: Options, for_workbook: bool = False) -> tup
     table = with_classes(table, notices).compact()
     _check_classes(table, target_is_meant=target in (*named.categorical, *named.binned))
     _check_labels(table, notices)
+    check_for_leaks(table, settled, target_is_named=bool(options.target or typist.with_role(Role.TARGET)))
     return table, notices
 
 

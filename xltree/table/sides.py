@@ -8,9 +8,10 @@ import numpy as np
 from xltree.arrays import Array
 from xltree.table.edges import two_readings
 from xltree.table.grid import Cells, Grid
-from xltree.table.numbers import is_number
-from xltree.table.spelling import match_name, tidy
+from xltree.table.numbers import is_number, parse_number
+from xltree.table.spelling import fold, match_name, tidy
 from xltree.table.working import known_values, names_a_measure
+from xltree.words import listing
 
 _SAMPLE_ROWS, _MOST_SHORT_ROWS = 500, 200
 # Whole headings only: Capital gain and Pixel entropy are attributes.
@@ -18,40 +19,66 @@ _MEASURE = re.compile(
     r"(?i)((weighted|info(rmation|\.)?) )?(entrop(y|ie|[ií]a)|gain( ratio)?|gini( index)?|impurity|split info)"
     r"( ?\(.*\))?|p ?\(.+\)|(-? ?p\w?[ *×·]*)?log[2₂]?( ?\(?p\w?\)?|\(.+\))|log[2₂]"
 )
-_PREDICTED = re.compile(r"(?i)(pred(ict(ed|ion))?|guess)\b.*")
+_PREDICTED = re.compile(r"(?i).*\b(pred(ict(ed|ion))?|guess)\b.*")
 _STEP = re.compile(
-    r"(?i)|p\w?|n|values?|attributes?|counts?|totals?|sum|weight(ed)?|share|(correct|right|match|error)\??"
+    r"(?i)[ehn]?|p\w?|values?|levels?|attributes?|features?|counts?|totals?|sum|weight(ed)?|share|midpoint|threshold"
+    r"|(left|right|below|above) \w+|(correct|right|match|error)\??"
 )
 
 
 def check_for_measures(grid: Grid, rows: Array, columns: list[int], known_names: Sequence[str]) -> None:
-    """Columns at an edge that all look like steps of a calculation, and one of which is plainly that."""
+    """Columns at an edge that look like the steps of a calculation, and are plainly that together."""
     sample = rows[:_SAMPLE_ROWS]
     for from_the_edge in (columns[::-1], columns):
         cells = [grid.columns[column] for column in from_the_edge]
-        width = 0
-        while width < len(cells) - 2 and _may_be_working(cells[width], cells[width + 1 :], sample):
-            width += 1
+        width = _width_of_steps(cells, sample)
         side, others = sorted(from_the_edge[:width]), sorted(from_the_edge[width:])
-        is_plain = any(_is_working(column, cells[width:], sample) for column in cells[:width])
+        # One full column, such as Gini, is as likely an attribute; unless it follows the class.
+        follows_class = width == 1 and side > others and _holds_known_name(grid, rows, others[-1:], side, known_names)
+        is_plain = any(_predicts(column, cells[width:], sample) for column in cells[:width]) or (
+            (width > 1 or follows_class) and _shows_measures(cells[:width], cells[width:], sample)
+        )
         if is_plain and not _holds_known_name(grid, rows, side, others, known_names):
             records = rows[grid.filled[rows][:, others].any(axis=1)]
-            raise two_readings(grid, grid.area(records, others), grid.area(rows, columns))
+            why = f"{listing(filter(None, _headings(grid, rows, side)), most=6)} may be working, so "
+            raise two_readings(grid, grid.area(records, others), grid.area(rows, columns), why)
 
 
-def _is_working(column: Cells, further_in: list[Cells], rows: Array) -> bool:
-    heading, values = tidy(column.at(rows[0])), known_values(column, rows[1:])
-    if _PREDICTED.fullmatch(heading):
-        return any(values <= known_values(other, rows[1:]) for other in further_in[:3])
-    return any(_MEASURE.fullmatch(text) for text in (heading, *values) if isinstance(text, str))
+def _width_of_steps(cells: list[Cells], rows: Array) -> int:
+    """From the edge."""
+    width = 0
+    while width < len(cells) - 2 and _may_be_step(cells[width], cells[width + 1 :], rows):
+        width += 1
+    return width
 
 
-def _may_be_working(column: Cells, further_in: list[Cells], rows: Array) -> bool:
+def _may_be_step(column: Cells, further_in: list[Cells], rows: Array) -> bool:
     """Counts stand under the table's own headings and labels."""
     heading = tidy(column.at(rows[0]))
     if any(pattern.fullmatch(heading) for pattern in (_STEP, _MEASURE, _PREDICTED)):
         return True
-    return not is_number(heading) and any(heading in known_values(other, rows) for other in further_in)
+    return _is_borrowed(heading, further_in, rows) or _is_borrowed(heading.split()[-1], further_in, rows[1:])
+
+
+def _is_borrowed(text: str, columns: list[Cells], rows: Array) -> bool:
+    labels = (value for column in columns for value in known_values(column, rows) if isinstance(value, str))
+    return not is_number(text) and fold(text) in map(fold, labels)
+
+
+def _predicts(column: Cells, table: list[Cells], rows: Array) -> bool:
+    if not _PREDICTED.fullmatch(tidy(column.at(rows[0]))):
+        return False
+    return any(known_values(column, rows[1:]) <= known_values(other, rows[1:]) for other in table[:3])
+
+
+def _shows_measures(side: list[Cells], table: list[Cells], rows: Array) -> bool:
+    """A word such as Entropy; or counts under two of the table's labels."""
+    if any(_MEASURE.fullmatch(tidy(value)) for column in side for value in known_values(column, rows)):
+        return True
+    under_labels = [column for column in side if _is_borrowed(tidy(column.at(rows[0])), table, rows[1:])]
+    # Columns of 0 and 1 under labels are only another coding of them.
+    numbers = [parse_number(value, ".") for column in under_labels for value in known_values(column, rows[1:])]
+    return len(under_labels) > 1 and any(number > 1 for number in numbers)
 
 
 def _holds_known_name(grid: Grid, rows: Array, side: list[int], others: list[int], names: Sequence[str]) -> bool:
@@ -90,7 +117,7 @@ def _check_side(
         for heading in headings
     )
     beside, table = grid.area(rows[:height], side), grid.area(rows, others)
-    if is_named_as_working or (is_much_shorter and used[1:].any(axis=0).sum() > 1):
+    if is_named_as_working or used[1:].any(axis=0).sum() > (1 if is_much_shorter else 2):
         # Working may also be the longer of the two.
         larger = beside if used.sum() > grid.filled[rows][:, others].sum() else table
         raise two_readings(grid, larger, grid.area(rows, sorted(from_the_edge)))

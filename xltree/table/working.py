@@ -144,7 +144,8 @@ def _is_heading(cells: list[Cells], rows: Array, position: int) -> bool:
     # A record may have only new labels too, but not those of another column, as Yes and No over counts are.
     labels = set().union(*(known_values(column, rows[1:position][-_SAMPLE_RECORDS:]) for column in cells))
     borrows_labels = any(column.at(row) in labels for column in cells)
-    return not likeness.familiar and (likeness.clashes > 0 or likeness.has_gaps or borrows_labels)
+    has_many_new = sum(_holds_labels(column, rows[1:position][-_SAMPLE_RECORDS:]) for column in cells) > 2
+    return not likeness.familiar and (likeness.clashes > 0 or likeness.has_gaps or borrows_labels or has_many_new)
 
 
 def _left_out(area: str) -> str:

@@ -140,6 +140,10 @@ def test_the_instructor_is_told_where_a_copied_class_column_could_be_a_slip(tmp_
             ("Instructions", task.form["student"]): ("", student),
         }
         task.hand_in("", work_of(task, "").cells | entries, tmp_path / "work" / f"{student}.xlsx")
+    fetched = {("Test", cell): (f"C{cell[1:]}", name) for cell, name in zip(task.form["predictions"], "uvv")}
+    signature = {("Instructions", task.form["student"]): ("", "fetched")}
+    task.hand_in("", work_of(task, "").cells | fetched | signature, tmp_path / "fetched.xlsx")
+    assert xltree.grade(task.folder, tmp_path / "fetched.xlsx", tmp_path / "other")[0]["predictions"] == 0
     rows = xltree.grade(task.folder, tmp_path / "work", tmp_path / "out")
     assert {row["id"]: "a copy of the class column" in row["notes"] for row in rows} == {
         "follows": False,

@@ -132,8 +132,9 @@ def test_a_classmates_choices_are_lost_where_they_contradict_ones_own_numbers(ta
     assert len(differing) >= len(IDS) / 3
     lost = [student for student in differing if rows[student]["score"] < rows[student]["max_score"]]
     named = [student for student in differing if f"({NEIGHBOUR[student]})" in rows[student]["review"]]
-    # A copied pick may tie for the best, or be the worst and so look like that misconception.
-    assert len(lost) >= len(named) >= len(differing) - 1
+    # A copied pick may tie for the best, as is common under `error`; or be the worst, as by that misconception.
+    assert len(lost) >= len(differing) * (0.5 if task.options["criterion"] == "error" else 0.85)
+    assert len(lost) - 1 <= len(named) <= len(lost)
 
 
 def test_no_tree_goes_to_more_than_a_third_of_the_class_and_tables_differ_in_size(task):

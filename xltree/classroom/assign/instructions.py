@@ -147,7 +147,8 @@ def _rules(assignment: Assignment, book: Book) -> list[str]:
     rules += [
         "Skip a row with no records, and an attribute that leaves all of a node's records in one row.",
         "Use formulas for the numbers, and keep at least three decimals.",
-        "A slip costs once: what follows from it still earns its points, unless your counts are far from your Data's.",
+        "A slip costs once: what follows from it still earns its points, unless your counts are far from your Data's. "
+        "But check the counts of a branch that looks pure: if it is really mixed, its block is still due.",
         "Only framed cells are marked. The others, such as those under Best, are free for scratch work.",
         "Do not change the records on Data, and do not insert, delete or move rows or columns. Save as xlsx or ods.",
     ]

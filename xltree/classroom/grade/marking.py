@@ -56,7 +56,10 @@ def mark_paper(assignment: Assignment, exercise: Exercise, paper: Paper) -> Mark
     if places := listing(map(_place, walk.unnamed)):
         walk.remarks.append(f"Not marked, since Attribute and Branch are empty or repeat another block's: {places}.")
     if places := listing(_place(needless.block) for needless in walk.waiting.values()):
-        walk.remarks.append(f"Not marked, since your tree does not split the node named there: {places}.")
+        walk.remarks.append(
+            "Not marked, and no part of your tree, "
+            f"since on your Data the node named there is a leaf or is never reached: {places}."
+        )
     if nodes := listing(walk.miscounted_as_leaves):
         walk.doubts.append(
             f"A miscount makes a leaf of {nodes}, and the work due below it earns nothing. "

@@ -27,6 +27,7 @@ from xltree.emitter.labels import stored_cells
 from xltree.planner.evaluation.confusion import confusion_matrix
 from xltree.planner.splits import NO_BRANCH, Split
 from xltree.table.model import Table
+from xltree.xlsx.addresses import column_letters, coordinates
 from xltree.xlsx.formulas import Value
 
 # The actual class in one place where the tree errs may be a slip. In every such place, and in this many, it is a copy.
@@ -77,10 +78,10 @@ def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: G
             mark.withhold(EMPTY if entry is None else OFF_THE_TREE if allowed else NO_TREE)
     predictions = list(marker.marks)
     signs_of_copying = _signs_of_copying(assignment, test, predictions, by_own_tree)
-    if signs_of_copying >= _TELLING_RECORDS:
-        for mark in predictions:
-            mark.withhold(COPIED_CLASSES)
-    elif signs_of_copying:
+    copied = [mark for mark in predictions if signs_of_copying >= _TELLING_RECORDS or _reads_the_class(marker, mark)]
+    for mark in copied:
+        mark.withhold(COPIED_CLASSES)
+    if signs_of_copying and not copied:
         doubts.append(
             "Every prediction is the actual class, though the student's tree errs on one record. "
             "That was marked as a slip; a copy of the class column looks the same."
@@ -88,6 +89,13 @@ def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: G
     if form.confusion:
         _mark_matrix(assignment, test, marker, predictions, np.array(truth, np.intp))
     return marker.marks
+
+
+def _reads_the_class(marker: Marker, mark: Mark) -> bool:
+    """Whether its formula is only the cell to its left, which holds the actual class."""
+    row, column = coordinates(mark.address)
+    formula = marker.page.formula_as_seen(mark.address) or ""
+    return formula.replace("$", "") == f"={column_letters(column - 1)}{row}"
 
 
 def _signs_of_copying(

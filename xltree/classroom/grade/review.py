@@ -23,6 +23,7 @@ from xltree.xlsx.formulas import Value
 _FIT, _LEAST_MISFITS = 0.9, 3
 # Formulas this much alike may have been copied.
 _ALIKE = 0.9
+_WRONG_PICKS = (AGAINST_OWN_NUMBERS, WORST_SPLIT, BY_ANOTHER_SCORE)
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,15 @@ class Evidence:
 
     @classmethod
     def of(cls, assignment: Assignment, student: Student, paper: Paper, marked: Marked, score: Score) -> "Evidence":
-        mistakes = {loss.mistake: loss.marks for loss in score.losses if not loss.is_throughout}
-        picks = [
-            mark for kind in (AGAINST_OWN_NUMBERS, WORST_SPLIT, BY_ANOTHER_SCORE) for mark in mistakes.get(kind, [])
-        ]
-        wrong_picks = sum(mark.step is Step.SPLITS for mark in picks)
+        wrong_leaves = sum(len(loss.marks) for loss in score.losses if loss.mistake in WRONG_LEAVES)
+        # A misconception explains its picks, but not leaves that go against the numbers as well.
+        is_unexplained = bool(wrong_leaves or marked.needless)
+        wrong_picks = sum(
+            mark.step is Step.SPLITS
+            for loss in score.losses
+            if loss.mistake in _WRONG_PICKS and (is_unexplained or not loss.is_throughout)
+            for mark in loss.marks
+        )
         firsts = [mark for mark in marked.marks if mark.is_first and mark.level == 1 and mark.is_typed]
         formulas = {
             (sheet, address): formula
@@ -63,7 +68,7 @@ class Evidence:
             for address, formula in paper[sheet].formulas.items()
             if address in asked and address not in paper[sheet].filled_from
         }
-        counts = wrong_picks, sum(len(mistakes.get(kind, [])) for kind in WRONG_LEAVES), len(marked.needless)
+        counts = wrong_picks, wrong_leaves, len(marked.needless)
         return cls(student, firsts, _decisions(assignment, paper, marked), *counts, formulas)
 
 

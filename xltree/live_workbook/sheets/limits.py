@@ -94,7 +94,7 @@ def _numbers(machinery: Machinery, faults: Working) -> Check:
         machinery,
         faults.column("Stray text"),
         lambda column: has_stray_text(machinery, column),
-        "{column} has text among its numbers. Correct it, or use it as labels.",
+        "{column} has text among its numbers. Correct it, delete any row of units, or use it as labels.",
     )
     written = column_failure(
         machinery,

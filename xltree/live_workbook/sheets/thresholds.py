@@ -20,7 +20,7 @@ from xltree.xlsx.sheet import Other, Sheet
 
 _NONE = "No thresholds were tried here. They are for a number that is cut at its best."
 _SOME = "The best of {column}'s thresholds, of {tried} tried.{lacking} Pick another number to see its own."
-_LACKING = " Records that lack the number: {records}."
+_LACKING = " Records that lack the number: {records}. Its highest value parts those from the rest."
 _TIED_DECIMALS = 9
 
 
