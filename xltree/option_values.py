@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from xltree.files.reading import is_frame, is_in_memory, read_input
 
@@ -70,6 +70,28 @@ def amount(value: Any) -> float:
     if not 0 <= _number(value) < math.inf:
         raise ValueError("a number from 0 up")
     return _number(value)
+
+
+class Payoff(NamedTuple):
+    """What one record is worth in each cell of the 2×2 table."""
+
+    tn: float = 0
+    fp: float = 0
+    fn: float = 0
+    tp: float = 0
+
+
+def payoffs(value: Any) -> Payoff:
+    needed = "numbers for any of TP, FP, FN and TN, as in TP=90,FP=-10"
+    if isinstance(value, Mapping):
+        parts = list(value.items())
+    else:
+        parts = [item.partition("=")[::2] for typed in names(value) for item in typed.replace(";", ",").split(",")]
+    worth = {text(cell).lower(): _number(text(typed).replace("−", "-")) for cell, typed in parts}
+    are_numbers = all(abs(number) < 1e15 for number in worth.values())
+    if not worth or len(worth) < len(parts) or not are_numbers or worth.keys() - set(Payoff._fields):
+        raise ValueError(needed)
+    return Payoff(**worth)
 
 
 def levels(value: Any) -> str | int:

@@ -11,11 +11,13 @@ from xltree.option_values import (
     AUTO,
     CellRange,
     Parser,
+    Payoff,
     amount,
     cell_range,
     levels,
     names,
     pairs,
+    payoffs,
     records,
     share,
     switch,
@@ -62,7 +64,7 @@ class Option:
 
     @property
     def repeats(self) -> bool:
-        return self.parser in (names, pairs)
+        return self.parser in (names, pairs, payoffs)
 
     def parse(self, value: Any) -> Any:
         if self.parser:
@@ -148,6 +150,8 @@ class Options:
     folds: int | None = _option(Group.JUDGING, None, whole(2), "K", "cross-validate in K stratified folds")
     positive: str | None = _option(Group.JUDGING, None, text, "CLASS",
         "the positive class (default: yes, true or 1, else the rarest)")
+    payoff: Payoff | None = _option(Group.JUDGING, None, payoffs, "TP=90,FP=-10",
+        "what each of TP, FP, FN and TN is worth (0 if not named); adds the sheet Decisions")
     simplify: Among | None = _choice(Group.JUDGING, None, Among,
         "drop rules' conditions by chi-square, among the records that meet the other conditions or among all")
     seed: int = _option(Group.JUDGING, 0, whole(0), "N", "fixes every random choice (default: 0)")
@@ -158,12 +162,15 @@ class Options:
         "how many levels to show, to ask for, or in a live workbook to leave room for (default: as many as suit)")
 
     ask: tuple[str, ...] = _option(Group.ASSIGNING, (), names, "STEPS",
-        "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: all)")
+        "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: all those); "
+        "also measures")
     points: Mapping[str, str] = _option(Group.ASSIGNING, {}, pairs, "STEP=POINTS", "what a step is worth in all")
     example: bool = _option(Group.ASSIGNING, False, switch, "", "leave the first attribute worked, as an example")
     practice: bool = _option(Group.ASSIGNING, False, switch, "", "add instant marks and hints; not for grading")
     one_file: bool = _option(Group.ASSIGNING, False, switch, "",
         "write one worksheet for the whole class, which shows each student's records once they type their id")
+    paper: bool = _option(Group.ASSIGNING, False, switch, "",
+        "write each variant as a question to print, with its solution, in place of worksheets")
 
     id_column: str | None = _option(Group.ROSTER, None, text, "COLUMN",
         "the roster's column of ids (default: id, or the course system's own)")

@@ -10,15 +10,18 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.drawing.line import LineProperties
 
 from xltree.xlsx.cells import Area
-from xltree.xlsx.sheet import Chart, Plot
+from xltree.xlsx.sheet import Chart, Plot, Role
 from xltree.xlsx.theme import PALETTE
 
 # Lines differ in dash and marker as well as colour, for grey printers.
 _PENS: Any = (("navy", "solid", "circle"), ("orange", "dash", "square"), ("slate", "sysDot", "none"))
+_BAR_DIRECTIONS: Any = {Plot.BARS: "bar", Plot.COLUMNS: "col"}
 
 
 def native_chart(chart: Chart) -> Any:
-    drawn: Any = BarChart(barDir="bar") if chart.plot is Plot.BARS else ScatterChart(scatterStyle="lineMarker")
+    drawn: Any = ScatterChart(scatterStyle="lineMarker")
+    if chart.plot in _BAR_DIRECTIONS:
+        drawn = BarChart(barDir=_BAR_DIRECTIONS[chart.plot], gapWidth=60)
     for position in range(len(chart.series)):
         drawn.series.append(_series(chart, position))
     drawn.title = chart.title
@@ -33,19 +36,24 @@ def native_chart(chart: Chart) -> Any:
 
 
 def _series(chart: Chart, position: int) -> Any:
-    (name, x, y), (colour_name, dash, marker) = chart.series[position], _PENS[position]
+    (name, x, y, role), (colour_name, dash, marker) = chart.series[position], _PENS[position % len(_PENS)]
     colour = PALETTE[colour_name]
     series: Any = Series(position, position, SeriesLabel(v=name))
-    if chart.plot is Plot.BARS:
+    if chart.plot in _BAR_DIRECTIONS:
         series.cat, series.val = AxDataSource(strRef=_reference(x)), NumDataSource(_reference(y))
         series.graphicalProperties.solidFill = colour
         return series
     series.xVal, series.yVal, series.smooth = AxDataSource(_reference(x)), NumDataSource(_reference(y)), False
     series.marker = Marker(marker, 5, GraphicalProperties(solidFill=colour))
-    if chart.plot is Plot.POINTS:
-        series.graphicalProperties.line = LineProperties(noFill=True)
-    else:
-        series.graphicalProperties.line = LineProperties(w=22000, solidFill=colour, prstDash=dash)
+    line = LineProperties(w=22000, solidFill=colour, prstDash=dash)
+    if role is Role.GUIDE:
+        series.marker, line = Marker("none"), LineProperties(w=9500, solidFill=PALETTE["slate"], prstDash="sysDash")
+    elif role is Role.MARK:
+        series.marker = Marker("diamond", 13, GraphicalProperties(solidFill=PALETTE["green"]))
+        # LibreOffice colours a marker like its series.
+        series.graphicalProperties.solidFill = PALETTE["green"]
+    has_line = chart.plot is Plot.LINES and role is not Role.MARK
+    series.graphicalProperties.line = line if has_line else LineProperties(noFill=True)
     return series
 
 
@@ -57,7 +65,9 @@ def _set_axes(drawn: Any, chart: Chart) -> None:
             axis.title.overlay = False
         if chart.unit_square:
             axis.scaling.min, axis.scaling.max = 0, 1
-    if chart.plot is not Plot.POINTS:
+    if chart.goes_below_zero:
+        drawn.x_axis.tickLblPos = "low"
+    elif chart.plot is not Plot.POINTS:
         drawn.y_axis.scaling.min = 0
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALETTE["mist"]))

@@ -22,12 +22,22 @@ class Plot(Enum):
     LINES = auto()
     POINTS = auto()
     BARS = auto()
+    COLUMNS = auto()
+
+
+class Role(Enum):
+    """What a series is for, which decides how it is drawn."""
+
+    DATA = auto()
+    GUIDE = auto()  # a faint line to compare with
+    MARK = auto()  # a point to draw the eye to
 
 
 class Series(NamedTuple):
     name: str
     x: Area  # or the bars' names
     y: Area
+    role: Role = Role.DATA
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,7 @@ class Chart:
     series: Sequence[Series]
     plot: Plot = Plot.LINES
     unit_square: bool = False
+    goes_below_zero: bool = False
 
 
 class Highlight(NamedTuple):
