@@ -162,8 +162,8 @@ class Options:
         "how many levels to show, to ask for, or in a live workbook to leave room for (default: as many as suit)")
 
     ask: tuple[str, ...] = _option(Group.ASSIGNING, (), names, "STEPS",
-        "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: all those); "
-        "also measures")
+        "the steps to ask for: counts, impurities, scores, splits, leaves, predictions, confusion (default: these), "
+        "and measures")
     points: Mapping[str, str] = _option(Group.ASSIGNING, {}, pairs, "STEP=POINTS", "what a step is worth in all")
     example: bool = _option(Group.ASSIGNING, False, switch, "", "leave the first attribute worked, as an example")
     practice: bool = _option(Group.ASSIGNING, False, switch, "", "add instant marks and hints; not for grading")

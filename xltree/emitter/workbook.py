@@ -7,6 +7,7 @@ from xltree.emitter.budget import levels_needed, levels_to_write, most_nodes_lis
 from xltree.emitter.labels import legends
 from xltree.emitter.records import SPARE_ROWS, Records
 from xltree.emitter.sheets.data import add_columns_for_counting, write_held_out
+from xltree.emitter.sheets.evaluation.decisions import write_decisions
 from xltree.emitter.sheets.evaluation.sheet import write_evaluation
 from xltree.emitter.sheets.level.sheet import level_name, write_level
 from xltree.emitter.sheets.predict.sheet import write_predict
@@ -41,11 +42,12 @@ class _Sheets:
     predict: Sheet
     test: Sheet | None
     evaluation: Sheet
+    decisions: Sheet | None
 
     @property
     def after_summary(self) -> list[Sheet]:
         growing = [self.data, *self.levels, self.pruning, self.validation]
-        using = [self.tree, self.rules, self.simplify, self.predict, self.test, self.evaluation]
+        using = [self.tree, self.rules, self.simplify, self.predict, self.test, self.evaluation, self.decisions]
         return [sheet for sheet in growing + using if sheet]
 
 
@@ -81,7 +83,9 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
         write_simplify(book, sheets.simplify, study, nodes)
     routes = write_predict(book, sheets.predict, model, nodes, steps, profile)
     tested = write_held_out(book, sheets.test, study.test, model.recipe, steps) if sheets.test and study.test else None
-    write_evaluation(book, sheets.evaluation, study, routes, tested)
+    evaluated = write_evaluation(book, sheets.evaluation, study, routes, tested)
+    if sheets.decisions:
+        write_decisions(book, sheets.decisions, study, evaluated, validation)
 
     write_checks(book, sheets.summary, profile, nodes.root.group.records)
     top.finish()
@@ -143,6 +147,7 @@ def _blank_sheets(study: Study, levels: int) -> _Sheets:
             study.test, "Test", "Records that the tree has never seen, each followed down to its prediction."
         ),
         evaluation=Sheet("Evaluation", "How good the tree's predictions are."),
+        decisions=if_wanted(options.payoff, "Decisions", "What the tree is worth, and which leaves to act on."),
     )
 
 
