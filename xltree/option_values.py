@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from xltree.files.reading import is_frame, is_in_memory, read_input
 
@@ -72,7 +72,8 @@ def amount(value: Any) -> float:
     return _number(value)
 
 
-class Payoff(NamedTuple):
+@dataclass(frozen=True)
+class Payoff:
     """What one record is worth in each cell of the 2×2 table."""
 
     tn: float = 0
@@ -80,16 +81,22 @@ class Payoff(NamedTuple):
     fn: float = 0
     tp: float = 0
 
+    def __str__(self) -> str:
+        cells = reversed(vars(self).items())
+        return ",".join(f"{cell.upper()}={worth:.15g}" for cell, worth in cells if worth) or "TP=0"
+
 
 def payoffs(value: Any) -> Payoff:
     needed = "numbers for any of TP, FP, FN and TN, as in TP=90,FP=-10"
+    if isinstance(value, Payoff):
+        return value
     if isinstance(value, Mapping):
         parts = list(value.items())
     else:
         parts = [item.partition("=")[::2] for typed in names(value) for item in typed.replace(";", ",").split(",")]
     worth = {text(cell).lower(): _number(text(typed).replace("−", "-")) for cell, typed in parts}
     are_numbers = all(abs(number) < 1e15 for number in worth.values())
-    if not worth or len(worth) < len(parts) or not are_numbers or worth.keys() - set(Payoff._fields):
+    if not worth or len(worth) < len(parts) or not are_numbers or worth.keys() - vars(Payoff()).keys():
         raise ValueError(needed)
     return Payoff(**worth)
 

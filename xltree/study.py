@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from xltree.choices import Pruning
+from xltree.errors import InputError
 from xltree.files.reading import is_in_memory, paths_of
 from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Group, Options, check_keywords, resolve
 from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
 from xltree.planner.evaluation.judging import Judged, positive_class
+from xltree.planner.evaluation.payoffs import Decisions
 from xltree.planner.model import Model, fit
 from xltree.planner.sampling import dealing_notices, hold_out
 from xltree.planner.simplify import Simplified, simplify
@@ -50,6 +52,16 @@ class Study:
     def on_test(self) -> Judged | None:
         return Judged(self.model.tree, self.model.recipe.apply(self.test), self.positive) if self.test else None
 
+    @cached_property
+    def on_validation(self) -> Judged | None:
+        model = self.model
+        return Judged(model.tree, model.recipe.apply(model.validation), self.positive) if model.validation else None
+
+    @cached_property
+    def decisions(self) -> Decisions | None:
+        payoff = self.options.payoff
+        return Decisions(payoff, self.on_training, self.on_validation, self.on_test) if payoff else None
+
 
 def make_study(
     source: Any, settings: Mapping[str, Any], progress: OnProgress, *own_groups: Group, for_workbook: bool = False
@@ -77,6 +89,8 @@ def make_study(
     holds_out = isinstance(options.test, float) or (model.validation and not validation)
     if holds_out or options.folds or options.prune is Pruning.CV:
         notices += dealing_notices(table)
+    if options.payoff and model.problem.criterion.numeric:
+        raise InputError(f"--payoff needs classes, and {table.target_name} holds numbers. Cut them with --bins.")
     if options.positive:
         positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
     folds = cross_validate(table, options, validation, progress) if options.folds else None

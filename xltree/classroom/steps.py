@@ -2,6 +2,8 @@
 
 from enum import StrEnum, auto
 
+from xltree.planner.evaluation.confusion import Measure
+
 
 class Step(StrEnum):
     THRESHOLDS = auto()
@@ -12,6 +14,7 @@ class Step(StrEnum):
     LEAVES = auto()
     PREDICTIONS = auto()
     CONFUSION = auto()
+    MEASURES = auto()
 
 
 STEP_TITLES = {
@@ -23,6 +26,7 @@ STEP_TITLES = {
     Step.LEAVES: "Leaves",
     Step.PREDICTIONS: "Predictions",
     Step.CONFUSION: "Confusion",
+    Step.MEASURES: "Measures",
 }
 
 # Unless the instructor gives others.
@@ -35,7 +39,16 @@ USUAL_POINTS = {
     Step.LEAVES: 4,
     Step.PREDICTIONS: 5,
     Step.CONFUSION: 5,
+    Step.MEASURES: 4,
 }
 
 # The steps of a block that are numbers, each worked out from those before it.
 CALCULATIONS = (Step.COUNTS, Step.IMPURITIES, Step.SCORES)
+
+# In the order of their cells, each with what it means.
+MEASURES_ASKED = {
+    Measure.ACCURACY: "The share of all records that are predicted rightly",
+    Measure.SENSITIVITY: "The share of the positive records that are predicted positive",
+    Measure.SPECIFICITY: "The share of the other records that are not predicted positive",
+    Measure.PRECISION: "The share of those predicted positive that are positive",
+}

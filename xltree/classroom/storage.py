@@ -29,7 +29,7 @@ MANIFEST, BLANK = "grading/assignment.json", "grading/blank.xlsx"
 
 _STORED_OPTIONS = (
     *("algorithm", "criterion", "thresholds", "counts"),
-    *("max_depth", "min_split", "min_leaf", "min_purity", "min_gain"),
+    *("max_depth", "min_split", "min_leaf", "min_purity", "min_gain", "positive"),
     *("seed", "example", "practice", "one_file"),
 )
 

@@ -25,7 +25,7 @@ class Tolerance:
         return f"ABS({given}-{expected})<=MAX({rounding}*{literal(min(1, self.scale))},{relative})"
 
 
-EXACT = Tolerance(1e-9)
+EXACT, SHARE = Tolerance(1e-9), Tolerance(1)
 
 
 @dataclass(frozen=True)

@@ -83,9 +83,9 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
         write_simplify(book, sheets.simplify, study, nodes)
     routes = write_predict(book, sheets.predict, model, nodes, steps, profile)
     tested = write_held_out(book, sheets.test, study.test, model.recipe, steps) if sheets.test and study.test else None
-    evaluated = write_evaluation(book, sheets.evaluation, study, routes, tested)
-    if sheets.decisions:
-        write_decisions(book, sheets.decisions, study, evaluated, validation)
+    evaluated = write_evaluation(book, sheets.evaluation, study, routes, tested, validation)
+    if sheets.decisions and study.decisions and evaluated:
+        write_decisions(sheets.decisions, study.decisions, evaluated)
 
     write_checks(book, sheets.summary, profile, nodes.root.group.records)
     top.finish()

@@ -6,6 +6,7 @@ from typing import Any
 from xltree.planner.conditions import Condition
 from xltree.planner.evaluation.confusion import Measure
 from xltree.planner.evaluation.judging import Judged
+from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, Decisions, break_even
 from xltree.planner.tree import Place
 from xltree.study import Study
 from xltree.table.model import MISSING, as_count
@@ -29,6 +30,8 @@ def as_data(study: Study) -> dict[str, Any]:
         key = "rmse" if table.target.numeric else "accuracy"
         each = [{"records": fold.records, "leaves": fold.leaves, key: fold.result} for fold in folds.folds]
         data["cross_validation"] = {"folds": each, "mean": folds.mean, "standard_deviation": folds.spread}
+    if study.decisions:
+        data["payoff"] = _payoff(study.decisions)
     if simplified := study.simplified:
         data["simplified"] = {
             "rules": [
@@ -39,6 +42,21 @@ def as_data(study: Study) -> dict[str, Any]:
             "accuracy": simplified.accuracy,
         }
     return data | {"notices": list(study.notices)}
+
+
+def _payoff(decisions: Decisions) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "cut_off": decisions.cut_off,
+        "theory": break_even(decisions.payoff),
+        "act_on": [leaf.id for leaf in decisions.leaves_to_act_on],
+    }
+    sides = {"training": decisions.training, "validation": decisions.validation, "test": decisions.test}
+    for name, judged in sides.items():
+        if judged:
+            cut_offs = {"total": decisions.cut_off, "everyone": EVERYBODY, "no_one": NOBODY}
+            data[name] = {key: decisions.total_at(cut_off, judged) for key, cut_off in cut_offs.items()}
+            data[name]["as_predicted"] = decisions.total_as_predicted(judged)
+    return data
 
 
 def _node(place: Place, score_keys: list[str]) -> dict[str, Any]:
@@ -70,14 +88,16 @@ def _branch(condition: Condition, subset: bool) -> dict[str, Any]:
 
 def _judged(judged: Judged) -> dict[str, Any]:
     if judged.table.target.numeric:
-        return {"records": judged.table.records, "rmse": judged.rmse}
+        return {"records": judged.table.records, "rmse": judged.rmse, "naive_rmse": judged.naive_rmse}
     classes = judged.classes
     measures = judged.against_rest(judged.positive).measures
     of_all_classes = (Measure.ACCURACY, Measure.ERROR_RATE)
     return {
         "records": judged.table.records,
         "accuracy": judged.accuracy,
+        "naive_accuracy": judged.naive_accuracy,
         "auc": judged.auc,
+        "lift": judged.lifts,
         "confusion": {
             actual: dict(zip(classes, map(as_count, row))) for actual, row in zip(classes, judged.confusion.tolist())
         },

@@ -49,4 +49,8 @@ def _figures(study: Study) -> list[str]:
     if folds := study.cross_validation:
         mean, spread = rounded(folds.mean), rounded(folds.spread)
         lines.append(f"Cross-validated {measure}: {mean}, standard deviation {spread}")
+    if decisions := study.decisions:
+        side, judged = ("test", test) if test else ("training", study.on_training)
+        cut_off, total = rounded(decisions.cut_off), decisions.total_at(decisions.cut_off, judged)
+        lines.append(f"Best cut-off: {cut_off}, with a total of {total:,.2f} on the {side} records")
     return lines

@@ -40,7 +40,9 @@ def _series(chart: Chart, position: int) -> Any:
     colour = PALETTE[colour_name]
     series: Any = Series(position, position, SeriesLabel(v=name))
     if chart.plot in _BAR_DIRECTIONS:
-        series.cat, series.val = AxDataSource(strRef=_reference(x)), NumDataSource(_reference(y))
+        names = _reference(x)
+        series.cat = AxDataSource(strRef=names) if isinstance(names, StrRef) else AxDataSource(numRef=names)
+        series.val = NumDataSource(_reference(y))
         series.graphicalProperties.solidFill = colour
         return series
     series.xVal, series.yVal, series.smooth = AxDataSource(_reference(x)), NumDataSource(_reference(y)), False
@@ -69,6 +71,10 @@ def _set_axes(drawn: Any, chart: Chart) -> None:
         drawn.x_axis.tickLblPos = "low"
     elif chart.plot is not Plot.POINTS:
         drawn.y_axis.scaling.min = 0
+    if chart.plot is Plot.COLUMNS:
+        drawn.x_axis.numFmt.sourceLinked = True
+    if chart.x_most is not None:
+        drawn.x_axis.scaling.max = chart.x_most
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALETTE["mist"]))
     if chart.plot is Plot.BARS:

@@ -50,6 +50,7 @@ class Chart:
     plot: Plot = Plot.LINES
     unit_square: bool = False
     goes_below_zero: bool = False
+    x_most: float | None = None
 
 
 class Highlight(NamedTuple):

@@ -108,6 +108,7 @@ def _tasks(assignment: Assignment, book: Book) -> dict[Step, str]:
             "On Test, follow each record down your own tree. If its value has no branch, use the node where it stops."
         ),
         Step.CONFUSION: "On Test, count your predictions against the actual classes.",
+        Step.MEASURES: "On Test, work out each measure from your confusion matrix, as a share from 0 to 1.",
     }
 
 

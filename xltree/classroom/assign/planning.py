@@ -43,6 +43,9 @@ def plan(study: Study, is_varied: bool, earlier: Assignment | None, notices: lis
     test = _only_used(study.on_test.table.coded_like(table)) if study.on_test else None
     points = _points(options, questions, test)
     test = test if Step.PREDICTIONS in points else None
+    # Only the measures depend on it, so otherwise it is no part of the task.
+    positive = study.model.problem.table.target.labels[study.positive] if Step.MEASURES in points else None
+    options = replace(options, positive=positive)
     if test and len(test) > _MOST_TEST_RECORDS:
         raise InputError(f"A worksheet takes at most {_MOST_TEST_RECORDS} test records. Give --test fewer.")
     assignment = Assignment(
@@ -136,12 +139,18 @@ def _steps_asked(options: Options, questions: list[Question], test: Table | None
         Step.THRESHOLDS: any(question.has_box for question in questions) or bool(cuts_by_attribute(questions)),
         Step.PREDICTIONS: test is not None,
         Step.CONFUSION: test is not None and not test.target.numeric,
+        Step.MEASURES: test is not None and not test.target.numeric,
     }
     named = {Step(name) for name in find_names(options.ask, list(Step), "step")}
-    if not test and named & {Step.PREDICTIONS, Step.CONFUSION}:
-        raise InputError("Predictions and their confusion matrix need test records. Add --test.")
+    if not test and named & {Step.PREDICTIONS, Step.CONFUSION, Step.MEASURES}:
+        raise InputError("Predictions, their confusion matrix and its measures need test records. Add --test.")
+    if Step.MEASURES in named and not can_be_asked[Step.MEASURES]:
+        raise InputError("The measures need classes, and this target holds numbers. Leave measures out of --ask.")
+    usual = set(Step) - {Step.MEASURES}
     # Every later number may depend on the thresholds, and a matrix on its predictions, so neither can be given.
-    wanted = (named or set(Step)) | {Step.THRESHOLDS}
+    wanted = (named or usual) | {Step.THRESHOLDS}
+    if Step.MEASURES in wanted:
+        wanted.add(Step.CONFUSION)
     if Step.CONFUSION in wanted:
         wanted.add(Step.PREDICTIONS)
     steps = [step for step in Step if step in wanted and can_be_asked[step]]

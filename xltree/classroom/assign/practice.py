@@ -19,6 +19,7 @@ _HINTS = {
     Step.LEAVES: "is the branch pure, and which class leads?",
     Step.PREDICTIONS: "follow the record from the root",
     Step.CONFUSION: "actual classes are rows",
+    Step.MEASURES: "which row or column does it divide by?",
 }
 _MARK_WIDTH = 52
 

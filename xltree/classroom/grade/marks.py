@@ -64,6 +64,13 @@ OFF_THE_TREE = Mistake("Your tree gives these records another prediction. Follow
 NO_TREE = Mistake("Your Level sheets have no tree that leads to these predictions.")
 COPIED_CLASSES = Mistake("These are the actual classes. A prediction comes from your tree, even where that is wrong.")
 SWAPPED_MATRIX = Mistake("Rows are the actual classes, and columns the predicted ones.", is_misconception=True)
+OTHER_MEASURE = Mistake(
+    "This is another of the measures. Sensitivity and specificity divide by an actual class's records, and precision "
+    "by those predicted positive.",
+    is_misconception=True,
+)
+NOT_OF_THE_MATRIX = Mistake("This measure does not follow from your own confusion matrix.")
+NO_MATRIX = Mistake("A measure earns its points only if at least half of your confusion matrix does.")
 MISCOUNTED_MATRIX = Mistake("These are not the counts of your own predictions.")
 
 

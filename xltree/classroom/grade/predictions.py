@@ -13,8 +13,11 @@ from xltree.classroom.grade.marks import (
     COPIED_CLASSES,
     EMPTY,
     MISCOUNTED_MATRIX,
+    NO_MATRIX,
     NO_TREE,
+    NOT_OF_THE_MATRIX,
     OFF_THE_TREE,
+    OTHER_MEASURE,
     SWAPPED_MATRIX,
     Mark,
     Marker,
@@ -22,9 +25,10 @@ from xltree.classroom.grade.marks import (
 )
 from xltree.classroom.grade.numbers import Expected, mark_number
 from xltree.classroom.grade.papers import Paper
-from xltree.classroom.tolerance import EXACT
+from xltree.classroom.steps import MEASURES_ASKED, Step
+from xltree.classroom.tolerance import EXACT, SHARE
 from xltree.emitter.labels import stored_cells
-from xltree.planner.evaluation.confusion import confusion_matrix
+from xltree.planner.evaluation.confusion import Measure, confusion_matrix, measures_of
 from xltree.planner.splits import NO_BRANCH, Split
 from xltree.table.model import Table
 from xltree.xlsx.addresses import column_letters, coordinates
@@ -87,7 +91,9 @@ def mark_test(assignment: Assignment, exercise: Exercise, paper: Paper, grown: G
             "That was marked as a slip; a copy of the class column looks the same."
         )
     if form.confusion:
-        _mark_matrix(assignment, test, marker, predictions, np.array(truth, np.intp))
+        right, own = _mark_matrix(assignment, test, marker, predictions, np.array(truth, np.intp))
+        if assignment.options.positive:
+            _mark_measures(marker, right, own, test.target.labels.index(assignment.options.positive))
     return marker.marks
 
 
@@ -110,7 +116,10 @@ def _signs_of_copying(
     return tree_errors if all_actual else 0
 
 
-def _mark_matrix(assignment: Assignment, test: Table, marker: Marker, predictions: list[Mark], truth: Array) -> None:
+def _mark_matrix(
+    assignment: Assignment, test: Table, marker: Marker, predictions: list[Mark], truth: Array
+) -> tuple[Array, Array]:
+    """Gives the right matrix, and the student's."""
     classes, actual = len(test.target.labels), test.target.data
     named = [position_of(mark.given, assignment.form.classes) for mark in predictions]
     is_named = np.array([position is not None for position in named])
@@ -127,13 +136,32 @@ def _mark_matrix(assignment: Assignment, test: Table, marker: Marker, prediction
     # A matrix is worth no more than the predictions that it counts.
     earned = [mark for mark in predictions if mark.is_earned]
     unearned = next((mark.mistake for mark in predictions if not mark.is_earned), None)
+    own = np.zeros((classes, classes))
     for row, column, address in cells:
         symptoms = {SWAPPED_MATRIX: [float(counted[column, row])]}
         expected = Expected(
             float(right[row, column]), [float(counted[row, column])], EXACT, MISCOUNTED_MATRIX, symptoms, is_started
         )
-        mark = mark_number(marker, address, expected).mark
+        own[row, column], mark, _ = mark_number(marker, address, expected)
         if mark and mark.is_earned and not is_started:
             mark.withhold(MISCOUNTED_MATRIX)
         elif mark and mark.is_earned and unearned and 2 * len(earned) < len(predictions):
             mark.withhold(unearned)
+    return right, own
+
+
+def _mark_measures(marker: Marker, right: Array, own: Array, positive: int) -> None:
+    matrix = [mark for mark in marker.marks if mark.step is Step.CONFUSION]
+    has_footing = 2 * sum(mark.is_earned or mark.mistake == SWAPPED_MATRIX for mark in matrix) >= len(matrix)
+    truths, following = measures_of(right, positive), measures_of(own, positive)
+    addresses = [address for address, step in marker.asked.items() if step is Step.MEASURES]
+    for address, measure in zip(addresses, MEASURES_ASKED):
+        truth, value = truths[measure], following[measure]
+        if has_footing and value is None:
+            continue  # nothing to divide by
+        others = [other for key in MEASURES_ASKED if key is not measure and (other := following[key]) is not None]
+        symptoms = {OTHER_MEASURE: others} if others and measure is not Measure.ACCURACY else {}
+        expected = Expected((value or 0) if truth is None else truth, [value or 0], SHARE, NOT_OF_THE_MATRIX, symptoms)
+        mark = mark_number(marker, address, expected).mark
+        if mark and mark.is_earned and not has_footing:
+            mark.withhold(NO_MATRIX)

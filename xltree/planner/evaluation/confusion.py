@@ -60,3 +60,9 @@ class TwoByTwo:
             Measure.PRECISION: ratio(tp, tp + fp),
             Measure.F_MEASURE: ratio(2 * tp, 2 * tp + fp + fn),
         }
+
+
+def measures_of(matrix: Array, positive: int) -> dict[Measure, float | None]:
+    """Of the positive class against the rest; but the accuracy counts every class."""
+    accuracy = ratio(float(np.trace(matrix)), float(matrix.sum()))
+    return TwoByTwo.against_rest(matrix, positive).measures | {Measure.ACCURACY: accuracy}

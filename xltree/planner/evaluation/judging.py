@@ -16,6 +16,7 @@ from xltree.table.statistics import sheet_round
 
 # Scores are rounded so that equal shares compare as equal after a spreadsheet has joined them to ">=".
 SCORE_DECIMALS = 9
+DECILES = [tenths / 10 for tenths in range(1, 11)]
 
 
 def positive_class(table: Table, wanted: str | None) -> int:
@@ -153,6 +154,47 @@ class Judged:
         positives = _at_least(self.scores[is_positive], self.table.amounts[is_positive], scores)
         negatives = _at_least(self.scores[~is_positive], self.table.amounts[~is_positive], scores)
         return list(map(CurvePoint, scores, positives, negatives))
+
+    def above(self, cut_offs: list[float]) -> list[TwoByTwo]:
+        """For each cut-off, what calling positive the records with a higher score gives."""
+        *points, everyone = self.curve([*np.nextafter(cut_offs, math.inf).tolist(), -math.inf])
+        return [
+            TwoByTwo(
+                tn=as_count(everyone.negatives - point.negatives),
+                fp=point.negatives,
+                fn=as_count(everyone.positives - point.positives),
+                tp=point.positives,
+            )
+            for point in points
+        ]
+
+    @cached_property
+    def found_by_decile(self) -> list[float]:
+        """The share of the positives among the first tenth of the records by score, the first two, and so on."""
+        points = [NOBODY_POSITIVE, *self.curve(self.distinct_scores)]
+        called = [point.records / points[-1].records for point in points]
+        found = [point.positives / (points[-1].positives or 1) for point in points]
+        return list(np.interp(DECILES, called, found).tolist())
+
+    @property
+    def lifts(self) -> list[float]:
+        return [found / share for found, share in zip(self.found_by_decile, DECILES)]
+
+    @property
+    def decile_lifts(self) -> list[float]:
+        """Of each tenth by itself."""
+        return [(found - before) * len(DECILES) for before, found in pairwise([0, *self.found_by_decile])]
+
+    @property
+    def naive_accuracy(self) -> float:
+        """Of predicting the training records' commonest class for every record."""
+        return self.table.count(self.actual == self.tree.root.node.prediction) / self.table.records
+
+    @property
+    def naive_rmse(self) -> float:
+        """Of predicting the training records' mean for every record."""
+        squares = (self.actual - self.tree.root.node.prediction) ** 2
+        return math.sqrt(float(np.average(squares, weights=self.table.weights)))
 
     @cached_property
     def distinct_scores(self) -> list[float]:

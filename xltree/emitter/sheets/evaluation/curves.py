@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from xltree.emitter.sheets.evaluation.lift import LiftTable
 from xltree.emitter.sheets.evaluation.matrices import UNDEFINED, Side
-from xltree.emitter.sheets.evaluation.scores import Scores
+from xltree.emitter.sheets.evaluation.scores import SPARE_SCORES, Scores, next_lower, write_spare_check
 from xltree.planner.evaluation.judging import NOBODY_POSITIVE, CurvePoint, class_shares
 from xltree.planner.tree import Tree
-from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Failure, Formula
-from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Series, Sheet
-
-# Rows for scores that only an edit would bring.
-_SPARE_SCORES = 6
+from xltree.xlsx.cells import Cell, across
+from xltree.xlsx.formulas import Formula
+from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Plot, Role, Series, Sheet
 
 
 class _PointCells(NamedTuple):
@@ -27,32 +25,36 @@ class _PointCells(NamedTuple):
     true_rate: Cell
 
 
-def reserve_charts(sheet: Sheet) -> int:
-    """Gives their first row."""
-    sheet.block("ROC and gains curves")
-    top = sheet.row + 1
-    sheet.block_starts.append(top + CHART_ROWS)
-    sheet.skip(2 * CHART_ROWS + 2)
-    return top
+def reserve_charts(sheet: Sheet) -> list[Cell]:
+    """Gives their corners."""
+    sheet.block("ROC curve, gains curve and decile chart", "The diagonal is what guessing would give.")
+    corners = [Cell(sheet, sheet.row + 1 + chart * CHART_ROWS, 1) for chart in range(3)]
+    sheet.block_starts += [corner.row for corner in corners[1:]]
+    sheet.skip(len(corners) * CHART_ROWS + 1)
+    return corners
 
 
-def write_curves(sheet: Sheet, tree: Tree, sides: Sequence[tuple[Side, Scores]], charts_row: int) -> None:
+def write_curves(
+    sheet: Sheet, tree: Tree, sides: Sequence[tuple[Side, Scores]], corners: list[Cell], lift: LiftTable
+) -> None:
     # Whichever class is made positive.
     most_scores = max(len(np.unique(shares)) for shares in class_shares(tree).T)
-    roc, gains = [], []
+    roc, gains, deciles = [], [], []
     for side, scores in sides:
         points = _write_points(
-            sheet, side, scores, min(scores.most_distinct, max(most_scores, len(scores.distinct)) + _SPARE_SCORES)
+            sheet, side, scores, min(scores.most_distinct, max(most_scores, len(scores.distinct)) + SPARE_SCORES)
         )
         first, last = points[0], points[-1]
-        found = first.true_rate.to(last.true_rate)
+        called, found = first.called.to(last.called), first.true_rate.to(last.true_rate)
         roc.append(Series(side.name, first.false_rate.to(last.false_rate), found))
-        gains.append(Series(side.name, first.called.to(last.called), found))
-    corner = Cell(sheet, charts_row, 1)
-    sheet.chart(Chart("ROC curve", corner, "False positive rate", "True positive rate", roc, unit_square=True))
-    corner = Cell(sheet, charts_row + CHART_ROWS, 1)
+        gains.append(Series(side.name, called, found))
+        deciles.append(Series(side.name, lift.shares, lift.add(side.judged, called, found)))
+    diagonal = Series("Guessing", called, called, Role.GUIDE)
+    x_title, y_title = "False positive rate", "True positive rate"
+    sheet.chart(Chart("ROC curve", corners[0], x_title, y_title, [*roc, diagonal], unit_square=True))
     x_title, y_title = "Share of records, highest scores first", "Share of positives found"
-    sheet.chart(Chart("Gains curve", corner, x_title, y_title, gains, unit_square=True))
+    sheet.chart(Chart("Gains curve", corners[1], x_title, y_title, [*gains, diagonal], unit_square=True))
+    sheet.chart(Chart("Decile chart", corners[2], x_title, "Lift of each tenth", deciles, Plot.COLUMNS))
 
 
 def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_PointCells]:
@@ -75,11 +77,7 @@ def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_
     formula = f'IF({last.positives}*{last.negatives}=0,"{UNDEFINED}",SUM({across(slices)}))'
     side.auc.set(Formula(formula, UNDEFINED if auc is None else auc))
 
-    if len(cells) > 2:
-        repeats = Area(sheet, cells[2].score.row, 1, last.score.row, slices[0].column)
-        sheet.highlight(repeats, f"{cells[2].score:$c}={cells[1].score:$c}", "faint")
-    unreached = Failure(f"{last.score}>MIN({scores.scores})", "There are now more scores than rows here. Build again.")
-    sheet.line().check([unreached], "Rows that repeat the last point are spare.", "quiet sentence")
+    write_spare_check([row.score for row in cells], scores.scores, slices[0].column)
     return cells
 
 
@@ -102,8 +100,7 @@ def _count_points(cells: list[_PointCells], scores: Scores) -> None:
     """Each row finds the next lower score, and counts the records that reach it."""
     column = scores.scores
     for above, row in pairwise(cells):
-        passed = "0" if above is cells[0] else f'COUNTIF({column},">="&{above.score})'
-        row.score.set_formula(f"LARGE({column},MIN(COUNT({column}),{passed}+1))")
+        row.score.set_formula(next_lower(column, None if above is cells[0] else above.score))
         reaches = f'{column},">="&{row.score:$c}'
         row.positives.set_formula(scores.count(True, reaches))
         row.negatives.set_formula(scores.count(False, reaches))

@@ -9,10 +9,11 @@ from xltree.emitter.sheets.evaluation.scores import Scores
 from xltree.planner.evaluation.confusion import Measure, TwoByTwo
 from xltree.planner.evaluation.judging import Judged
 from xltree.xlsx.cells import Cell, across
-from xltree.xlsx.formulas import Formula, Value, added
+from xltree.xlsx.formulas import Formula, Value, added, sentence
 from xltree.xlsx.sheet import Line, Sheet
 
 UNDEFINED = "undefined"
+_NAIVE = "The naive rule: always {commonest}"
 _CORNER = "Actual ↓   Predicted →"
 
 
@@ -72,7 +73,7 @@ def share(part: object, whole: object, value: float | None) -> Formula:
     return Formula(f'IF({whole}=0,"{UNDEFINED}",{part}/{whole})', UNDEFINED if value is None else value)
 
 
-def write_matrices(sheet: Sheet, sides: Sequence[Side], legend: Legend) -> None:
+def write_matrices(sheet: Sheet, sides: Sequence[Side], legend: Legend, commonest: Cell) -> None:
     """Test records may have classes that no training record has, and that so are never predicted."""
     sheet.block("Confusion matrices: actual classes in rows, the tree's predictions in columns")
     predictable = [legend[label] for label in sides[0].judged.classes]
@@ -80,7 +81,8 @@ def write_matrices(sheet: Sheet, sides: Sequence[Side], legend: Legend) -> None:
     heading.add(_CORNER)
     lines = [sheet.line() for _ in sides[-1].judged.classes]
     actual_heads = [line.add(legend[label], "bold left") for line, label in zip(lines, sides[-1].judged.classes)]
-    total = sheet.labelled("Accuracy", "total")
+    total, naive = sheet.labelled("Accuracy", "total"), sheet.line()
+    naive.add(Formula(sentence(_NAIVE, commonest=commonest), _NAIVE.format(commonest=commonest.value)))
     for side in sides:
         title.at(side.left).add(f"{side.name} records", "label spill")
         side.actual_heads, side.predicted_heads = actual_heads, heading.at(side.left).add_all(predictable, "right")
@@ -91,6 +93,9 @@ def write_matrices(sheet: Sheet, sides: Sequence[Side], legend: Legend) -> None:
             cell.style = "count good"
         everyone = f"SUM({side.matrix[0][0].to(side.matrix[-1][-1])})"
         total.at(side.left).add(share(f"({added(diagonal)})", everyone, side.judged.accuracy), "percent bold")
+        counts = side.matrix[0][0].to(side.matrix[-1][-1])
+        of_commonest = f"SUMPRODUCT(({across(actual_heads):$}={commonest:$})*{counts})"
+        naive.at(side.left).add(share(of_commonest, everyone, side.judged.naive_accuracy), "percent")
 
 
 def write_measures(sheet: Sheet, sides: Sequence[Side]) -> None:

@@ -9,7 +9,7 @@ from xltree.planner.evaluation.judging import Judged
 from xltree.study import Study
 from xltree.xlsx.cells import Cell, Strip
 from xltree.xlsx.formulas import Formula
-from xltree.xlsx.sheet import Chart, Plot, Series, Sheet
+from xltree.xlsx.sheet import Chart, Line, Plot, Series, Sheet
 
 _MOST_POINTS = 5_000
 
@@ -17,16 +17,20 @@ _MOST_POINTS = 5_000
 def write_regression(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, test: TestColumns | None) -> None:
     root = nodes.root
     sheet.block("Root mean squared error")
-    sheet.headings(["Records"], ["Count", "Squared errors", "RMSE"])
+    sheet.headings(["Records"], ["Count", "Squared errors", "RMSE", "Naive rule (always the mean)"])
     questions, sizes, variances = map(nodes.column, (root.asks_number, root.group.records, root.group.impurity))
     over_leaves = f"SUMPRODUCT(({questions:$}=0)*1,{sizes:$},{variances:$})"
-    _write_rmse(
-        book, sheet, "Training", study.on_training, f"{root.group.records}", over_leaves if nodes.is_whole else ""
+    training, style = study.on_training, book.target.style("decimal")
+    line = _write_rmse(
+        book, sheet, "Training", training, f"{root.group.records}", over_leaves if nodes.is_whole else ""
     )
+    line.add(Formula(f"SQRT({root.group.impurity})", training.naive_rmse), style)
     if test and study.on_test:
         weight = test.records.weight
         total = f"SUMPRODUCT({weight},{test.squared_error})" if weight else f"SUM({test.squared_error})"
-        _write_rmse(book, sheet, "Test", study.on_test, test.records.total, total)
+        line = _write_rmse(book, sheet, "Test", study.on_test, test.records.total, total)
+        naive = f"SQRT({test.records.squared_gaps([], f'{root.prediction}')}/{test.records.total})"
+        line.add(Formula(naive, study.on_test.naive_rmse), style)
     if study.cross_validation:
         write_folds(sheet, study.cross_validation, numeric=True)
 
@@ -38,12 +42,13 @@ def write_regression(book: Book, sheet: Sheet, study: Study, nodes: NodeTable, t
         _draw(sheet, "Training records", book.data.target, predicted, len(book.data.table))
 
 
-def _write_rmse(book: Book, sheet: Sheet, name: str, judged: Judged, count: str, squared_errors: str) -> None:
+def _write_rmse(book: Book, sheet: Sheet, name: str, judged: Judged, count: str, squared_errors: str) -> Line:
     line = sheet.line()
     line.add(name, "bold")
     records = line.add(Formula(count, judged.table.records), "count")
     total = add_derived(line, squared_errors, judged.total_squared_error, book.target.style("decimal"))
     line.add(Formula(f"SQRT({total}/{records})", judged.rmse), book.target.style("bold decimal"))
+    return line
 
 
 def _add_training_predictions(book: Book, nodes: NodeTable, judged: Judged) -> Strip:

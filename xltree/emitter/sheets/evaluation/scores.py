@@ -3,18 +3,22 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from xltree.emitter.records import Records
-from xltree.emitter.sheets.rules.node_table import NodeTable
+from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
 from xltree.emitter.sheets.test import TestColumns
 from xltree.emitter.styles import COMPUTED
 from xltree.planner.evaluation.judging import SCORE_DECIMALS, Judged, node_scores
 from xltree.planner.tree import Place
-from xltree.xlsx.cells import Cell, across, set_formulas
-from xltree.xlsx.formulas import Formula, listed
+from xltree.xlsx.cells import Area, Cell, across, set_formulas
+from xltree.xlsx.formulas import Failure, Formula, listed
 from xltree.xlsx.sheet import Line, Sheet
+
+# Rows for scores that only an edit would bring.
+SPARE_SCORES = 6
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,13 @@ class Scores(ABC):
     def confusion(self, actual_class: int, actual: Cell, predicted: Cell) -> str:
         """The records of one actual and one predicted class, which the cells name."""
 
+    @property
+    def predicts_positive(self) -> str:
+        """As a criterion for `count`."""
+        return f"{self.predicted},{self.controls.positive:$}"
+
     def called_positive(self, is_positive: bool) -> str:
-        cut_off, by_class = f"{self.controls.cut_off:$}", f"{self.predicted},{self.controls.positive:$}"
+        cut_off, by_class = f"{self.controls.cut_off:$}", self.predicts_positive
         above = self.count(is_positive, f'{self.scores},">"&{cut_off}')
         level = self.count(is_positive, f"{self.scores},{cut_off}", by_class)
         return f"IF(ISNUMBER({cut_off}),{above}+{level},{self.count(is_positive, by_class)})"
@@ -88,6 +97,43 @@ class LeafScores(Scores):
         return f"SUMIFS({self.counts[actual_class]},{self.predicted},{predicted:$r})"
 
 
+class Scored(NamedTuple):
+    name: str
+    judged: Judged
+    scores: Scores | None  # None where formulas cannot follow the records
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    """What Decisions reads of Evaluation."""
+
+    nodes: NodeTable
+    positive: Cell
+    controls: Controls | None
+    sides: list[Scored]
+
+
+def score_formula(row: NodeRow, controls: Controls) -> str:
+    return f"ROUND({across(row.shares).item(f'{controls.position:$}')},{SCORE_DECIMALS})"
+
+
+def next_lower(scores: str, above: Cell | None) -> str:
+    """A formula for the highest of the scores that is below a cell's. Past the lowest, that one again."""
+    passed = f'COUNTIF({scores},">="&{above})' if above else "0"
+    return f"LARGE({scores},MIN(COUNT({scores}),{passed}+1))"
+
+
+def write_spare_check(falling: list[Cell], scores: str, last_column: int) -> None:
+    """Under a table whose first column steps down through the scores, from a first row that has none."""
+    sheet = falling[0].sheet
+    if len(falling) > 2:
+        repeats = Area(sheet, falling[2].row, 1, falling[-1].row, last_column)
+        sheet.highlight(repeats, f"{falling[2]:$c}={falling[1]:$c}", "faint")
+    unreached = Failure(f"{falling[-1]}>MIN({scores})", "There are now more scores than rows here. Build again.")
+    has_spare = falling[-1].value == falling[-2].value
+    sheet.line().check([unreached], "Rows that repeat the one above are spare." if has_spare else "", "quiet sentence")
+
+
 def write_leaf_scores(sheet: Sheet, nodes: NodeTable, judged: Judged, controls: Controls) -> LeafScores:
     tree = nodes.tree
     sheet.block("The leaves' scores", "A leaf's score is the share of its training records that are positive.")
@@ -95,14 +141,14 @@ def write_leaf_scores(sheet: Sheet, nodes: NodeTable, judged: Judged, controls: 
     score_of = dict(zip(tree.places, node_scores(tree, judged.positive).tolist()))
     rows = [
         _write_leaves(sheet.line(), nodes, leaves, score_of[leaves[0]], judged.positive, controls)
-        for leaves in _leaves_by_row(nodes)
+        for leaves in leaves_by_row(nodes)
     ]
     predicted, scores, positives, negatives, *counts = (f"{across(column):$}" for column in zip(*rows))
     distinct = sorted({score_of[leaf] for leaf in tree.leaves}, reverse=True)
     return LeafScores(controls, distinct, len(tree.leaves), scores, predicted, positives, negatives, counts)
 
 
-def _leaves_by_row(nodes: NodeTable) -> list[list[Place]]:
+def leaves_by_row(nodes: NodeTable) -> list[list[Place]]:
     """Leaves below the live levels are merged where their class shares are equal, to keep the table short."""
     rows: defaultdict[object, list[Place]] = defaultdict(list)
     for leaf in nodes.tree.leaves:
@@ -122,7 +168,7 @@ def _write_leaves(
     else:
         line.add(f"{len(leaves):,} deeper, {COMPUTED}", "fixed")
     predicted = line.add(row.prediction.copy(), "right")
-    rounded = line.add(Formula(f"ROUND({across(row.shares).item(position)},{SCORE_DECIMALS})", score), "decimal")
+    rounded = line.add(Formula(score_formula(row, controls), score), "decimal")
     positives, negatives = line.add_all([totals[positive], sum(totals) - totals[positive]], "count")
     counts = line.add_all(totals, "count quiet" if row.live else "count quiet fixed")
     if row.live:

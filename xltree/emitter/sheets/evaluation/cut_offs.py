@@ -1,0 +1,115 @@
+"""The table on Decisions that has the total at every cut-off."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from xltree.emitter.sheets.evaluation.matrices import UNDEFINED
+from xltree.emitter.sheets.evaluation.scores import SPARE_SCORES, Scores, next_lower, write_spare_check
+from xltree.emitter.styles import add_derived
+from xltree.option_values import Payoff
+from xltree.planner.evaluation.judging import Judged
+from xltree.planner.evaluation.payoffs import EVERYBODY, TOTAL_DECIMALS, Decisions, total
+from xltree.xlsx.cells import Area, Cell, across
+from xltree.xlsx.formulas import Formula, Value, literal
+from xltree.xlsx.sheet import Line, Sheet
+
+
+@dataclass(frozen=True)
+class PayoffCells:
+    tn: Cell
+    fp: Cell
+    fn: Cell
+    tp: Cell
+    values: Payoff
+
+    @property
+    def style(self) -> str:
+        return "money" if any(value % 1 for value in vars(self.values).values()) else "whole-money"
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """What the training, the validation or the test records come to."""
+
+    name: str
+    judged: Judged
+    scores: Scores | None  # None where formulas cannot count them
+    payoffs: PayoffCells
+
+    def formula(self, acted_positives: object, acted_negatives: object, positives: object, negatives: object) -> str:
+        payoffs = self.payoffs
+        acted = f"{acted_positives}*{payoffs.tp:$}+{acted_negatives}*{payoffs.fp:$}"
+        left = f"({positives}-{acted_positives})*{payoffs.fn:$}+({negatives}-{acted_negatives})*{payoffs.tn:$}"
+        return f"ROUND({acted}+{left},{TOTAL_DECIMALS})"
+
+    def count_above(self, is_positive: bool, cut_off: Cell) -> str:
+        return self.scores.count(is_positive, f'{self.scores.scores},">"&{cut_off:$c}') if self.scores else ""
+
+    def add_at(self, line: Line, cut_off: Cell, value: Value) -> None:
+        formula = ""
+        if scores := self.scores:
+            acted = self.count_above(True, cut_off), self.count_above(False, cut_off)
+            at_cut_off = self.formula(*acted, scores.count(True), scores.count(False))
+            formula = f'IF(ISNUMBER({cut_off:$c}),{at_cut_off},"{UNDEFINED}")'
+        add_derived(line, formula, value, self.payoffs.style)
+
+    def add_as_predicted(self, line: Line, value: float) -> None:
+        formula = ""
+        if scores := self.scores:
+            acted = scores.count(True, scores.predicts_positive), scores.count(False, scores.predicts_positive)
+            formula = self.formula(*acted, scores.count(True), scores.count(False))
+        add_derived(line, formula, value, self.payoffs.style)
+
+
+@dataclass(frozen=True)
+class CutOffTable:
+    cut_offs: Area
+    totals: dict[Totals, Area]
+    choosing: Totals
+
+
+def write_cut_offs(sheet: Sheet, decisions: Decisions, sides: list[Totals], leaf_scores: Area | None) -> CutOffTable:
+    sheet.block(
+        "The total at every cut-off",
+        "Each row acts on the leaves with the next lower score as well. Its cut-off lies halfway to the score after.",
+    )
+    headings = [f"{side.name} {column}" for side in sides for column in ("TP", "FP", "total")]
+    sheet.headings(["Lowest score acted on"], ["Cut-off", *headings])
+    spare = min(SPARE_SCORES, leaf_scores.bottom - leaf_scores.top + 1 - len(decisions.scores)) if leaf_scores else 0
+    values = decisions.cut_offs + decisions.cut_offs[-1:] * spare
+    lines = [sheet.line() for _ in values]
+    lowest_scores: list[Value] = ["none", *decisions.scores, *decisions.scores[-1:] * spare]
+    lowest = [line.add(score, "decimal left") for line, score in zip(lines, lowest_scores)]
+    cut_offs = [line.add(value, "decimal") for line, value in zip(lines, values)]
+    totals = {side: _add_totals(lines, cut_offs, values, side) for side in sides}
+    if leaf_scores:
+        _follow_scores(lowest, cut_offs, f"{leaf_scores:$}")
+        write_spare_check(lowest, f"{leaf_scores:$}", lines[-1].column - 1)
+    choosing = next(side for side in sides if side.judged is decisions.choosing)
+    return CutOffTable(across(cut_offs), totals, choosing)
+
+
+def _add_totals(lines: list[Line], cut_offs: list[Cell], values: list[float], side: Totals) -> Area:
+    """The last row acts on everyone, so it has all the positives and negatives."""
+    each_row = side.judged.above(values)
+    positives = [
+        add_derived(line, side.count_above(True, cut_off), counts.tp, "count")
+        for line, cut_off, counts in zip(lines, cut_offs, each_row)
+    ]
+    negatives = [
+        add_derived(line, side.count_above(False, cut_off), counts.fp, "count")
+        for line, cut_off, counts in zip(lines, cut_offs, each_row)
+    ]
+    totals = []
+    for line, tp, fp, counts in zip(lines, positives, negatives, each_row):
+        formula = side.formula(tp, fp, f"{positives[-1]:$}", f"{negatives[-1]:$}")
+        totals.append(line.add(Formula(formula, total(side.payoffs.values, counts)), f"{side.payoffs.style} bold"))
+    return across(totals)
+
+
+def _follow_scores(lowest: list[Cell], cut_offs: list[Cell], scores: str) -> None:
+    for above, cell in pairwise(lowest):
+        cell.set_formula(next_lower(scores, None if above is lowest[0] else above))
+    for cell, below, cut_off in zip(lowest[1:], [*lowest[2:], lowest[-1]], cut_offs[1:]):
+        under_all = f"IF({cell}>0,0,{literal(EVERYBODY)})"
+        cut_off.set_formula(under_all if below is cell else f"IF({below}<{cell},({cell}+{below})/2,{under_all})")
