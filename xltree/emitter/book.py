@@ -9,6 +9,7 @@ from xltree.emitter.records import Records, Test
 from xltree.emitter.sharing import NodeWeights
 from xltree.emitter.target import GroupCells, Target, target_of
 from xltree.planner.problem import Problem
+from xltree.planner.pruning.outcome import Fate
 from xltree.planner.tree import Place
 from xltree.table.model import Table
 from xltree.xlsx.cells import Cell, set_formulas
@@ -31,10 +32,12 @@ class Book:
     problem: Problem
     data: Records
     live_depth: int  # nodes down to this depth are counted by formula
-    pruned_away: set[int] = field(default_factory=set)  # the serials of nodes whose split the final tree lacks
+    worked: set[int] = field(default_factory=set)  # the serials of the nodes whose working the Level sheets show
+    fates: dict[int, Fate] = field(default_factory=dict)  # by serial, where there is pruning
     nodes: dict[int, NodeCells] = field(default_factory=dict)  # by the node's serial
     # Columns in which any change needs a warning, because some working that reads them is not on the sheets.
     watched: set[str] = field(default_factory=set)
+    watched_validation: Records | None = None  # likewise, if pruning read them in working that is not shown
     _weights: dict[Records, NodeWeights] = field(default_factory=dict)
 
     @cached_property
@@ -65,12 +68,24 @@ class Book:
         in_branch = data.count([*above, *data.condition(place.branch)])
         return f"IF({known}=0,1/{len(place.parent.children)},{in_branch}/{known})"
 
+    def fate(self, place: Place) -> Fate:
+        return self.fates.get(place.node.serial, Fate.KEPT)
+
+    @property
+    def hides_cut_nodes(self) -> bool:
+        """Whether some node is left out of the Level sheets because pruning makes it a leaf."""
+        return any(fate is Fate.MADE_A_LEAF and serial not in self.worked for serial, fate in self.fates.items())
+
     def watch_attributes(self) -> None:
         self.watched.update(self.problem.table.attribute_names)
 
     def watch_everything(self) -> None:
-        self.watch_attributes()
-        self.watched.update(filter(None, [self.target.name, self.problem.table.weight_name]))
+        self.watched.update(self.columns_read)
+
+    @property
+    def columns_read(self) -> set[str]:
+        table = self.problem.table
+        return {*table.attribute_names, *filter(None, [self.target.name, table.weight_name])}
 
     def on_levels(self, place: Place) -> NodeCells | None:
         """The cells of this node, unless pruning has given it other records or its level is not written."""

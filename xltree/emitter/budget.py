@@ -1,17 +1,19 @@
 """How many levels of working a workbook can hold and still be pleasant to open and edit."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, groupby
 
 from xltree.choices import Counting, Statistic
+from xltree.emitter.book import Book
 from xltree.emitter.records import SPARE_ROWS
 from xltree.errors import InputError
 from xltree.option_values import AUTO
 from xltree.planner.conditions import Path
 from xltree.planner.explain import most_shown
 from xltree.planner.problem import Problem
+from xltree.planner.pruning.outcome import Fate
 from xltree.planner.tree import Place, Tree
 from xltree.table.model import Column, Table
 
@@ -41,6 +43,8 @@ class Cost:
 # Measured: about three seconds for a full recalculation in LibreOffice.
 PLEASANT = Cost(1.5e8, 70_000, 200)
 HARD_LIMIT = Cost(1.2e10, 1_000_000, 5_000)
+# For the nodes that a table on Pruning counts from Data. Sixty rows are a page or two.
+_FOR_PRUNING, _MOST_COUNTED = Cost(7.5e7, 20_000, 60), 60
 
 
 # Rules, Predict and Evaluation have rows for every node. This many cells of them take about 600 MB to write.
@@ -53,15 +57,46 @@ def most_nodes_listed(problem: Problem, tree: Tree, levels: int) -> int:
     return max(int(_MOST_NODE_CELLS / cells_a_node), sum(place.depth <= levels for place in tree.places))
 
 
-def levels_needed(tree: Tree) -> int:
-    return max((place.depth + 1 for place in tree.places if place.node.searched), default=1)
+def worth_working(problem: Problem, grown: Tree, fates: dict[int, Fate]) -> list[Place]:
+    """The nodes at which a split was sought. Unless levels are asked for, only the root and those that stay."""
+    searched = [place for place in grown.places if place.node.searched]
+    if problem.options.levels != AUTO or not fates:
+        return searched
+    # A node that is replaced by its branch stays for that branch's sake, which was grown from its records.
+    return [place for place in searched if fates[place.node.serial] in (Fate.KEPT, Fate.REPLACED) or not place.parent]
 
 
-def levels_to_write(problem: Problem, tree: Tree) -> int:
-    wanted, needed = problem.options.levels, levels_needed(tree)
+def splits_to_open(book: Book, splits: Sequence[Place]) -> set[int]:
+    """The serials of those whose branches Pruning can count: from a Level sheet, or from Data while there is room.
+
+    The splits that matter most come first, and none before its parent.
+    """
+    problem, total, counted = book.problem, Cost(), 0
+    opened = {place.node.serial for place in splits} & book.worked
+    records, counts = len(problem.table) + SPARE_ROWS, len(problem.table.target.labels) or _VARIANCE
+    for place in (place for place in splits if place.node.serial not in book.worked):
+        for child in place.children:
+            conditions = _path_conditions(problem.table, child.path)
+            total += Cost(counts * conditions * records if conditions <= _MOST_CONDITIONS else math.inf, counts + 8)
+            if book.weights.has_pieces(child):
+                total += _weights_cost(problem)
+        counted += len(place.children)
+        if counted > _MOST_COUNTED or not total.within(_FOR_PRUNING):
+            break
+        opened.add(place.node.serial)
+    return opened
+
+
+def levels_needed(places: Sequence[Place]) -> int:
+    return max((place.depth + 1 for place in places), default=1)
+
+
+def levels_to_write(problem: Problem, places: Sequence[Place]) -> int:
+    """`places` are those worth working, level by level."""
+    wanted, needed = problem.options.levels, levels_needed(places)
     asked = min(wanted, needed) if isinstance(wanted, int) else needed
     total = Cost()
-    for level, cost in zip(range(asked), _level_costs(problem, tree)):
+    for level, cost in zip(range(asked), _level_costs(problem, places)):
         total += cost
         # The first level is the lesson itself, so only the hard limit keeps it out.
         if total.within(PLEASANT if wanted == AUTO and level else HARD_LIMIT):
@@ -75,16 +110,20 @@ def levels_to_write(problem: Problem, tree: Tree) -> int:
     return asked
 
 
-def _level_costs(problem: Problem, tree: Tree) -> Iterator[Cost]:
-    searched = (place for place in tree.places if place.node.searched)
+def _level_costs(problem: Problem, searched: Sequence[Place]) -> Iterator[Cost]:
     for _, places in groupby(searched, key=lambda place: place.depth):
         total = Cost()
         for place in places:
             for column in compress(problem.table.attributes, place.node.candidates):
                 total += _attribute_cost(problem, place, column)
             if place.parent and any(problem.has_unknown):
-                total += Cost(cells=len(problem.table) / 2, helpers=1)  # its column of weights
+                total += _weights_cost(problem)
         yield total
+
+
+def _weights_cost(problem: Problem) -> Cost:
+    """Of a node's column of weights on Data."""
+    return Cost(cells=len(problem.table) / 2, helpers=1)
 
 
 def _attribute_cost(problem: Problem, place: Place, column: Column) -> Cost:

@@ -76,6 +76,7 @@ class CriterionFormulas:
     branch_columns: Mapping[Score, BranchColumn] = field(default_factory=dict)
     tie_break: str = ""  # the sentence for a win by it, with the blanks {tied}, {best} and {winner}
     legend: str = ""  # at the top of a Level sheet, for headings that do not explain themselves
+    importance: str = ""  # on Rules, if the impurity that it adds up is not the one that chose the splits
 
     def __post_init__(self) -> None:
         """Where the two records disagreed, a sheet would be wrong without a word."""
@@ -205,6 +206,7 @@ ERROR = CriterionFormulas(
     planner.ERROR,
     title="error",
     best="the fewest errors",
+    legend=f"In a tie, Tie-break decides: {CLEAN_BRANCH_WEIGHT} × error-free branches − branches with errors.",
     impurity=ByErrors(
         heading="Error rate",
         task="Count each row's errors: the records outside its largest class.",
@@ -277,7 +279,12 @@ GOODNESS = CriterionFormulas(
     planner.GOODNESS,
     title="goodness",
     best="the highest goodness",
-    legend="Goodness is 2·PL·PR × Q: PL and PR are the branches' shares, and Q adds up the gaps between their p.",
+    legend=(
+        "Goodness is 2·PL·PR × Q. PL and PR are the two branches' shares of the records, p is a class's share of a "
+        "branch, and Q adds up each class's gap between its two p. Impurity and Gain, from the error rate, do not "
+        "choose the split."
+    ),
+    importance="Goodness is no impurity, so the impurity here is the error rate.",
     impurity=ByTerms(
         heading="Error rate",
         task="Work out each class's share p. The error rate is 1 minus the largest, and 0 for an empty row.",

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from xltree.emitter.book import Book
-from xltree.emitter.budget import levels_needed, levels_to_write, most_nodes_listed
+from xltree.emitter.budget import levels_needed, levels_to_write, most_nodes_listed, worth_working
 from xltree.emitter.labels import legends
 from xltree.emitter.records import SPARE_ROWS, Records
 from xltree.emitter.sheets.data import add_columns_for_counting, write_held_out
@@ -21,6 +21,7 @@ from xltree.emitter.sheets.summary.top import write_top
 from xltree.emitter.sheets.tree import write_tree
 from xltree.emitter.styles import show_fractions
 from xltree.planner.explain import explain
+from xltree.planner.pruning.outcome import Fate, fates
 from xltree.planner.tree import Place, Tree
 from xltree.study import Study
 from xltree.words import plural
@@ -57,18 +58,20 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
     A sheet is described after those that its formulas read.
     """
     model = study.model
-    levels = levels_to_write(model.problem, model.grown)
+    node_fates = fates(model) if study.options.prunes else {}
+    wanted = worth_working(model.problem, model.grown, node_fates)
+    levels, needed = levels_to_write(model.problem, wanted), levels_needed(wanted)
     listed = model.tree.upper_part(most_nodes_listed(model.problem, model.tree, levels))
-    notices = (*study.notices, *_size_notices(study, levels, listed))
+    notices = (*study.notices, *_size_notices(study, levels, needed, listed))
     sheets = _blank_sheets(study, levels)
     top = write_top(sheets.summary, study, sheets.after_summary, notices)
-    book = _open_book(study, sheets.data, levels)
+    book = _open_book(study, sheets.data, levels, wanted, node_fates)
     profile = write_profile(book.data, sheets.summary)
     steps = write_preparation(sheets.summary, book.data, model.recipe)
     add_columns_for_counting(book.data, model)
-    for sheet, explanations in zip(sheets.levels, explain(model.problem, model.grown)):
+    for sheet, explanations in zip(sheets.levels, explain(model.problem, model.grown, book.worked)):
         write_level(book, sheet, explanations)
-        if levels == levels_needed(model.grown):
+        if levels == needed:
             _add_weights_in_order(book, [explanation.place for explanation in explanations])
 
     validation = None
@@ -98,21 +101,21 @@ def describe_workbook(study: Study) -> tuple[list[Sheet], tuple[str, ...]]:
 def _add_weights_in_order(book: Book, level: list[Place]) -> None:
     """A node's column on Data is otherwise added when some formula first needs it."""
     for place in level:
-        if place.node.serial not in book.pruned_away:
+        if book.fate(place) is Fate.KEPT:
             for child in filter(book.weights.has_pieces, place.children):
                 book.weights.column(child)
 
 
-def _open_book(study: Study, data_sheet: Sheet, levels: int) -> Book:
+def _open_book(study: Study, data_sheet: Sheet, levels: int, wanted: list[Place], node_fates: dict[int, Fate]) -> Book:
     model = study.model
     tables = [table for table in (model.training, model.validation, study.test) if table]
     stored = legends(stage for table in tables for stage in model.recipe.stages(table))
-    book = Book(model.problem, Records.write(data_sheet, model.training, stored, SPARE_ROWS), levels)
-    if study.options.prunes:
-        kept = {place.node.serial for place in model.tree.places if place.children}
-        book.pruned_away = {place.node.serial for place in model.grown.places if place.children} - kept
+    worked = {place.node.serial for place in wanted if place.depth < levels}
+    book = Book(
+        model.problem, Records.write(data_sheet, model.training, stored, SPARE_ROWS), levels, worked, node_fates
+    )
     is_computed = model.step is not None or study.options.cp is not None or study.options.folds
-    if levels < levels_needed(model.grown) or is_computed:
+    if not levels or len(worked) < sum(node.searched for node in model.grown.nodes) or is_computed:
         book.watch_everything()
     return book
 
@@ -134,7 +137,7 @@ def _blank_sheets(study: Study, levels: int) -> _Sheets:
         ),
         levels=[_level_sheet(level) for level in range(1, levels + 1)],
         pruning=if_wanted(
-            is_pruned or validation, "Pruning", "The Level sheets show the tree as it was grown. Here it is cut back."
+            is_pruned or validation, "Pruning", "Error against size, and how the grown tree is cut back."
         ),
         validation=if_wanted(validation, "Validation", "The records that guide the pruning, and never the growing."),
         tree=Sheet("Tree", about_tree),
@@ -157,8 +160,8 @@ def _level_sheet(level: int) -> Sheet:
     return Sheet(level_name(level), f"The working behind each split at depth {level}.")
 
 
-def _size_notices(study: Study, shown: int, listed: Tree) -> list[str]:
-    needed, nodes = levels_needed(study.model.grown), len(study.model.tree.places)
+def _size_notices(study: Study, shown: int, needed: int, listed: Tree) -> list[str]:
+    nodes = len(study.model.tree.places)
     if len(listed.places) < nodes:
         return [
             f"The tree has {nodes:,} nodes, and the workbook lists the first {len(listed.places):,}. `xltree tree` and "

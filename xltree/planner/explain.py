@@ -1,7 +1,7 @@
 """Works out the Explanation of each node, by holding its contest again and keeping every number."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,13 +35,17 @@ from xltree.planner.tree import Place, Tree
 CLASSROOM_RECORDS, MOST_SHOWN, BEST_FEW = 40, 40, 3
 
 
-def explain(problem: Problem, tree: Tree) -> Iterator[list[Explanation]]:
-    """Level by level, each node at which a split was sought; or else the root, to say why none was."""
+def explain(problem: Problem, tree: Tree, only: Container[int] | None = None) -> Iterator[list[Explanation]]:
+    """Level by level, each node at which a split was sought; or else the root, to say why none was.
+
+    `only` has the serials of those that are wanted, if not all are.
+    """
     if not tree.root.node.searched:
         yield [Explanation(tree.root, score_group(problem.criterion, tree.root.node.tally))]
         return
     for depth, (flow, _) in enumerate(tree.flows(problem.table)):
         searched = [place for place in tree.places if place.depth == depth and place.node.searched]
+        searched = [place for place in searched if only is None or place.node.serial in only]
         if not searched:
             return
         serials, ids = np.array([place.node.serial for place in searched]), [place.id for place in searched]

@@ -67,6 +67,10 @@ def fit_sheet(sheet: Sheet) -> Fit:
     _complete(sheet, last)
     heights = _row_heights(sheet, widths)
     total = sum(widths.values())
+    if sheet.one_page:
+        height = sum(heights.get(row, _LINE_POINTS) for row in range(1, sheet.row))
+        upright, sideways = (min(1, wide / total, tall / height) for wide, tall in (_PORTRAIT, _LANDSCAPE))
+        return Fit(widths, heights, sideways >= upright, 1, [])
     landscape = total * 0.72 > _PORTRAIT[0]
     page_width, page_height = _LANDSCAPE if landscape else _PORTRAIT
     pages_wide = math.ceil(total * _SMALLEST_PRINT / page_width)

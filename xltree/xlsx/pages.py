@@ -61,7 +61,7 @@ def _add_rules(page: Any, sheet: Sheet) -> None:
 def _set_printing(page: Any, sheet: Sheet, fit: Fit) -> None:
     page.page_setup.orientation = "landscape" if fit.landscape else "portrait"
     page.sheet_properties.pageSetUpPr.fitToPage = True
-    page.page_setup.fitToWidth, page.page_setup.fitToHeight = fit.pages_wide, 0
+    page.page_setup.fitToWidth, page.page_setup.fitToHeight = fit.pages_wide, int(sheet.one_page)
     page.page_margins = PageMargins(0.5, 0.5, 0.55, 0.65, 0.3, 0.3)
     page.oddFooter.center.text = "&A, page &P"
     if sheet.strips:

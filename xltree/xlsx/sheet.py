@@ -91,6 +91,7 @@ class Sheet:
     hidden: bool = False
     frozen: tuple[int, int] = (0, 0)  # rows and columns
     least_width: float = 0
+    one_page: bool = False  # shrunk to print on one
     grid: bool = False
     row: int = 1  # the next free row
 

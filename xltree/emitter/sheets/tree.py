@@ -4,16 +4,18 @@ from dataclasses import dataclass, field
 
 from xltree.emitter.book import Book
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
+from xltree.emitter.sheets.rules.sheet import NO_RECORDS
 from xltree.emitter.styles import in_text, node_style
-from xltree.planner.drawing import Box, Part, caption, parts
+from xltree.planner.drawing import Box, Part, caption, empty_leaves, part_title, parts, without_repeated_empties
 from xltree.planner.tree import Place
-from xltree.words import amount, shorten
+from xltree.words import amount, listing, shorten
 from xltree.xlsx.autofit import text_width
 from xltree.xlsx.cells import Area, Cell
 from xltree.xlsx.formulas import (
     WARNING,
     Content,
     Formula,
+    added,
     constant,
     is_warning,
     listed,
@@ -27,15 +29,18 @@ from xltree.xlsx.sheet import Sheet
 _SLOT, _BOX = 10, 8
 _ROWS_A_LEVEL = 7
 _PAGE_WIDTH, _MOST_LEVELS, _MOST_PARTS = 205, 4, 80
+# So many leaves are drawn on one page however deep they lie, in narrower boxes if need be.
+_LEAVES_ON_ONE_PAGE, _WIDEST_PAGE = 12, 250
 _MOST_CLASSES_LISTED = 6
 _NARROWEST_BOX, _WIDEST_BOX, _NODES_MEASURED = 12.5, 26, 200
 
 
 def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
     box_width = _box_width(book, nodes)
-    drawn = parts(nodes.tree, int(_PAGE_WIDTH // (box_width * _SLOT / _BOX)), _MOST_LEVELS, _MOST_PARTS)
+    drawn = _parts(nodes, box_width)
     columns = _SLOT * max(part.slots for part in drawn)
-    sheet.widths = dict.fromkeys(range(1, columns + 1), box_width / _BOX)
+    sheet.widths = dict.fromkeys(range(1, columns + 1), min(box_width / _BOX, _WIDEST_PAGE / columns))
+    sheet.one_page = len(drawn) == 1
     part_of: dict[Place, int] = {}
     for number, part in enumerate(drawn, 1):
         part_of.setdefault(part.top.place, number)
@@ -54,11 +59,19 @@ def write_tree(book: Book, sheet: Sheet, nodes: NodeTable) -> None:
     drawing, titles = _Drawing(book, sheet, nodes, part_of), {}
     for number, part in enumerate(drawn, 1):
         if len(drawn) > 1:
-            titles[number] = sheet.section(shorten(_title(part, number), 70))
+            titles[number] = sheet.section(part_title(part, number, without_repeated_empties))
         drawing.draw(part)
     for cell, number in drawing.continuations.items():
         cell.link = titles[number]
     sheet.highlight(Area(sheet, 1, 1, sheet.row, columns), is_warning(sheet.home), "warning")
+
+
+def _parts(nodes: NodeTable, box_width: float) -> list[Part]:
+    first, *others = parts(nodes.tree, _LEAVES_ON_ONE_PAGE, _LEAVES_ON_ONE_PAGE, 2, without_repeated_empties)
+    if not others:
+        return [first]
+    slots = int(_PAGE_WIDTH // (box_width * _SLOT / _BOX))
+    return parts(nodes.tree, slots, _MOST_LEVELS, _MOST_PARTS, without_repeated_empties)
 
 
 def _box_width(book: Book, nodes: NodeTable) -> float:
@@ -71,30 +84,40 @@ def _box_width(book: Book, nodes: NodeTable) -> float:
     return min(_WIDEST_BOX, max(_NARROWEST_BOX, max(map(text_width, texts)) + 2))
 
 
-def _title(part: Part, number: int) -> str:
-    place, shown = part.top.place, part.top.children
-    if len(shown) < len(place.children):
-        return f"Part {number}: node {place.id}, branches {shown[0].place.id} to {shown[-1].place.id}"
-    if place.branch:
-        condition = place.branch._replace(attribute=shorten(place.branch.attribute, 24))
-        return f"Part {number}: node {place.id}, {condition}"
-    return f"Part {number}: node {place.id}"
-
-
 def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
-    tally, group, classes = place.node.tally, row.group, book.target.classes
     if book.target.numeric:
-        return Formula(sentence("n = {records}", records=in_text(group.records)), f"n = {amount(tally.records)}")
-    if len(classes) > _MOST_CLASSES_LISTED:
-        most = f"ROUND(MAX({group.counts}),2)" if book.problem.is_fractional else f"MAX({group.counts})"
-        formula = f'{row.prediction}&": "&{most}&" of "&{in_text(group.records)}'
-        return Formula(formula, f"{row.prediction.value}: {amount(max(tally.counts))} of {amount(tally.records)}")
+        formula = sentence("n = {records}", records=in_text(row.group.records))
+        text = f"n = {amount(place.node.tally.records)}"
+    elif len(book.target.classes) > _MOST_CLASSES_LISTED:
+        formula, text = _majority(book, row, place)
+    else:
+        formula, text = _classes_present(book, row, place)
+    if place.node.tally.records:
+        return Formula(formula, text)
+    return Formula(f"IF({row.group.records}=0,{literal(NO_RECORDS)},{formula})", NO_RECORDS)
+
+
+def _majority(book: Book, row: NodeRow, place: Place) -> tuple[str, str]:
+    tally, group = place.node.tally, row.group
+    most = f"ROUND(MAX({group.counts}),2)" if book.problem.is_fractional else f"MAX({group.counts})"
+    formula = f'{row.prediction}&": "&{most}&" of "&{in_text(group.records)}'
+    return formula, f"{row.prediction.value}: {amount(max(tally.counts))} of {amount(tally.records)}"
+
+
+def _classes_present(book: Book, row: NodeRow, place: Place) -> tuple[str, str]:
+    """Each comes with a dot before it, and the first dot is dropped."""
+    classes, dot = book.target.classes, " · "
     # After a class that ends in a digit, a colon keeps the count apart from it.
     gap = ": " if any(name[-1].isdigit() for name in classes) else " "
-    first, *others = [shorten(name, 24) + gap for name in classes]
-    labels = [not_a_warning(first), *(f" · {label}" for label in others)]
-    formula = "&".join(f"{literal(label)}&{in_text(cell)}" for label, cell in zip(labels, group.sources))
-    return Formula(formula, "".join(f"{label}{amount(count)}" for label, count in zip(labels, tally.counts)))
+    labels = [dot + not_a_warning(shorten(name, 24)) + gap for name in classes]
+    pieces = [f'IF({cell}=0,"",{literal(label)}&{in_text(cell)})' for label, cell in zip(labels, row.group.sources)]
+    text = "".join(f"{label}{amount(count)}" for label, count in zip(labels, place.node.tally.counts) if count)
+    return f"MID({'&'.join(pieces)},{len(dot) + 1},999)", text.removeprefix(dot)
+
+
+def _sharing_a_box(place: Place) -> list[Place]:
+    empties = empty_leaves(place.parent) if place.parent and not place.node.tally.records else []
+    return empties if place in empties else [place]
 
 
 @dataclass(eq=False)
@@ -120,7 +143,8 @@ class _Drawing:
         self._edge(top, left, "top")
         self._edge(top + 2, left, "bottom")
         if box.level and place.branch:
-            self.sheet.put(top - 1, left, not_a_warning(shorten(place.branch.answer, 56)), "centre italic quiet", _BOX)
+            answers = listing((alike.branch.answer for alike in _sharing_a_box(place) if alike.branch), "or")
+            self.sheet.put(top - 1, left, not_a_warning(shorten(answers, 56)), "centre italic quiet", _BOX)
         if box.children:
             self._connect(box, top + 3)
         elif place.children:
@@ -129,12 +153,18 @@ class _Drawing:
     def _fill_box(self, place: Place, top: int, left: int) -> None:
         sheet, target, row = self.sheet, self.book.target, self.nodes.rows[place]
         style, grown = f"{node_style(place)} centre", self.book.nodes.get(place.node.serial)
-        name = sheet.put(top, left, f"Node {shorten(place.id, 40)}", f"{style} small link", _BOX)
+        _, *others = _sharing_a_box(place)
+        node = shorten(place.id, 40)
+        title = f"Node {node} and {len(others)} more" if others else f"Node {node}"
+        name = sheet.put(top, left, title, f"{style} small link", _BOX)
         name.link = grown.home if grown else row.number
         heading_style = target.style(f"decimal {style} bold") if target.numeric else f"{style} bold"
         sheet.put(top + 1, left, self._heading(place, row), heading_style, _BOX)
         counts = _counts(self.book, row, place)
         if row.live:
+            if others:
+                records = added(self.nodes.rows[alike].group.records for alike in (place, *others))
+                counts = Formula(f'IF({records}=0,{literal(NO_RECORDS)},"n = "&ROUND({records},2))', NO_RECORDS)
             sheet.put(top + 2, left, counts, style, _BOX)
         else:
             sheet.put(top + 2, left, counts.value, f"{style} fixed", _BOX)
@@ -142,9 +172,10 @@ class _Drawing:
     def _heading(self, place: Place, row: NodeRow) -> Content:
         is_mean = self.book.target.numeric and not place.children
         heading = row.prediction.copy() if is_mean else constant(not_a_warning(caption(place)))
-        if not row.checks:
+        checks = [check for alike in _sharing_a_box(place) for check in self.nodes.rows[alike].checks]
+        if not checks:
             return heading if row.live and self.book.target.numeric else heading.value
-        is_stale = f"OR({listed(map(is_warning, row.checks))})"
+        is_stale = f"OR({listed(map(is_warning, checks))})"
         return Formula(f"IF({is_stale},{literal(f'{WARNING} {caption(place)}')},{heading.text})", heading.value)
 
     def _lead_on(self, place: Place, row: int, left: int) -> None:

@@ -9,7 +9,8 @@ from xltree.emitter.records import FAR, Test
 from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, threshold_format
 from xltree.emitter.target import GroupCells, set_moments
 from xltree.planner.explanation import Group
-from xltree.words import number
+from xltree.words import number, shorten
+from xltree.xlsx.addresses import column_letters
 from xltree.xlsx.cells import REST, Area, Cell, Strip, set_formulas
 from xltree.xlsx.formulas import Content, Formula, constant, literal
 from xltree.xlsx.sheet import PAGE_WIDTH, Line, Sheet
@@ -18,6 +19,10 @@ from xltree.xlsx.theme import formatted
 # With more attributes than this, a block lists only the columns that it tests.
 _MOST_LISTED = 8
 _LONGEST_TITLE_BESIDE_LEAD = 30
+_TWO_CLASSES = (
+    "{target} stands at both ends of the criteria so that one formula counts both classes: the count of {first} reads "
+    "columns A to {last}, and copied one cell right it reads B to {next}, and so counts {second}."
+)
 
 
 class _Criteria(NamedTuple):
@@ -73,8 +78,22 @@ class DcountLayout(Layout):
             return self.sheet.say(f"{title}. {self._lead}", "section sentence")
         line = self.sheet.line()
         cell = line.add(title, "title sentence", 3)
-        line.add(self._lead, "lead", REST)
+        is_root = not self.tests
+        line.add(f"{self._lead} {self._about_classes}" if is_root and self.target.classes else self._lead, "lead", REST)
         return cell
+
+    @property
+    def _about_classes(self) -> str:
+        target, (first, *others) = shorten(self.target.name, 40), (shorten(name, 40) for name in self.target.classes)
+        if self._classes_in_a_row == 1:
+            return f"Each class of {target} is counted with its own pair of criteria rows, in the order of the counts."
+        return _TWO_CLASSES.format(
+            target=target,
+            first=first,
+            second=others[0],
+            last=column_letters(self._width + 1),
+            next=column_letters(self._width + 2),
+        )
 
     def _band(self) -> Line:
         if self.sheet.row > 2:

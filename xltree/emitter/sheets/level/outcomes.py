@@ -1,10 +1,12 @@
 """What becomes of each branch: its prediction, and whether it is split or why not."""
 
+from xltree.choices import Pruning
 from xltree.emitter.book import Book, NodeCells
 from xltree.emitter.sheets.level.layout import Layout
 from xltree.emitter.stopping import STOPS, watched_stops
 from xltree.emitter.target import GroupCells
 from xltree.emitter.wording import CLASSES_TIE, branch_name, why_a_leaf
+from xltree.planner.pruning.outcome import Fate
 from xltree.planner.tree import Place, Stop
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import Failure, Formula, constant, listed, literal
@@ -17,7 +19,7 @@ def head_outcomes(layout: Layout) -> None:
 
 def write_outcome(layout: Layout, place: Place, group: GroupCells) -> None:
     book, target, line = layout.book, layout.target, layout.sheet.line()
-    has_working = place.node.searched and place.depth < book.live_depth
+    has_working = place.node.serial in book.worked
     name = line.add(f"Node {place.id}", "link" if has_working and place.parent else "")
     parents_prediction = book.nodes[place.parent.node.serial].prediction if place.parent else None
     formula = Formula(target.prediction_or(group, parents_prediction), target.stored_prediction(place))
@@ -28,17 +30,24 @@ def write_outcome(layout: Layout, place: Place, group: GroupCells) -> None:
     else:
         stops = listed(watched_stops(book.problem, target, group).values())
         failures = [Failure(f"OR({stops})", "This node should now be a leaf. Build again.")]
-        sentence = constant(_split_sentence(place, has_working))
+        sentence = constant(_split_sentence(book, place, has_working))
     check = line.check(failures, sentence, "quiet sentence")
     book.nodes[place.node.serial] = NodeCells(place, group, prediction, name, [check])
 
 
-def _split_sentence(place: Place, has_working: bool) -> str:
+def _split_sentence(book: Book, place: Place, has_working: bool) -> str:
     branch, level = branch_name(place), place.depth + 1
+    fate, is_early = book.fate(place), book.problem.options.prune is Pruning.EARLY
+    if fate is Fate.MADE_A_LEAF and is_early:
+        return f"{branch}: mixed, but a split does not lower the validation errors, so it stays a leaf. See Pruning."
     if not place.parent:
         return f"{branch}: mixed, so they are split as above."
     if has_working:
         return f"{branch}: mixed, so it is split again on Level {level}."
+    if fate is Fate.MADE_A_LEAF:
+        return f"{branch}: mixed, so it was split again, but pruning makes it a leaf. See Pruning."
+    if fate is Fate.CUT:
+        return f"{branch}: mixed, but pruning cuts this branch. See Pruning."
     return f"{branch}: mixed, so it is split again; that working is not shown."
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from xltree.choices import Counting
+from xltree.choices import Counting, Pruning
 from xltree.emitter.book import Book
 from xltree.emitter.records import Test
 from xltree.emitter.sheets.level.countifs import CountifsLayout
@@ -17,6 +17,7 @@ from xltree.emitter.wording import KNOWN_SHARE, SHARING, how_searched, search_ti
 from xltree.planner.conditions import describe
 from xltree.planner.explanation import Candidate, Explanation
 from xltree.planner.tree import Place
+from xltree.table.model import MISSING
 from xltree.table.statistics import safe_decimals
 from xltree.words import shorten
 from xltree.xlsx.cells import REST, Cell
@@ -43,11 +44,24 @@ def write_level(book: Book, sheet: Sheet, explanations: Sequence[Explanation]) -
     lead = [
         f"The attribute with {book.formulas.best} wins.",
         book.formulas.legend,
+        *([] if explanations[0].place.parent else _first_notes(book)),
         "Click any number to see its formula.",
     ]
     layout.open(title, " ".join(filter(None, lead)))
     for explanation in explanations:
         _write_node(layout, explanation)
+
+
+def _first_notes(book: Book) -> Iterator[str]:
+    """What a reader needs to be told once."""
+    table = book.problem.table
+    if table.weight_name:
+        yield f"Each row of Data stands for as many records as its {table.weight_name} says, so counts add that column."
+    if book.problem.options.prune is Pruning.EARLY:
+        yield "The winner is used only if it lowers the errors on the validation records, which Pruning works out."
+    legends = (book.data.legends[name] for name in table.attribute_names if name in book.data.legends)
+    if any(stored == f"[{label}]" for legend in legends for label, stored in legend.items() if label != MISSING):
+        yield "Square brackets keep a spreadsheet from misreading a label."
 
 
 def _all_criteria(book: Book, explanations: Sequence[Explanation]) -> Iterator[list[Test]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from xltree.choices import Pruning
 from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, threshold_format
 from xltree.emitter.sheets.level.ranking import BEST, NOBODY
 from xltree.emitter.stopping import large_branches
@@ -10,6 +11,7 @@ from xltree.planner.algorithms import SLIVER
 from xltree.planner.criteria import GAIN, TIE
 from xltree.planner.explanation import Explanation
 from xltree.planner.problem import Problem
+from xltree.planner.pruning.outcome import Fate
 from xltree.words import shorten
 from xltree.xlsx.cells import Cell, across
 from xltree.xlsx.formulas import Failure, Formula, listed, literal
@@ -42,7 +44,9 @@ class Verdict:
 
     def _all_is_well(self) -> str:
         place = self.explanation.place
-        if place.node.serial in self.layout.book.pruned_away:
+        if self.layout.book.fate(place) is not Fate.KEPT and place.children:
+            if self.problem.options.prune is Pruning.EARLY:
+                return "✓ This is the best split, but the tree stops early without it. Pruning shows why"
             return "✓ The grown tree has this split. Pruning removes it"
         if self.explanation.forced:
             return f"✓ The tree splits on {place.column.name}, as --split asks"

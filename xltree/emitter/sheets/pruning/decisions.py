@@ -1,13 +1,14 @@
-"""Each decision between a leaf and a subtree, from the bottom of the tree up, so that a row reads only rows above."""
+"""Each decision between a leaf and a subtree: a row for the node, and under it a row for each of its branches."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field, replace
 
+from xltree.emitter.sheets.pruning.counts import Counts, add_name, path_name
 from xltree.emitter.sheets.pruning.errors import Errors
-from xltree.emitter.styles import add_derived
 from xltree.emitter.wording import branch_name
 from xltree.planner.conditions import describe
 from xltree.planner.pruning.bottom_up import Decision, Verdict
+from xltree.planner.pruning.outcome import Yardstick
 from xltree.planner.pruning.pessimistic import pessimistic_errors
 from xltree.planner.tree import Place, Tree
 from xltree.words import shorten
@@ -17,69 +18,96 @@ from xltree.xlsx.sheet import Line, Sheet
 
 _WORDS = {Verdict.KEEP: "keep", Verdict.PRUNE: "make a leaf", Verdict.RAISE: "raise"}
 _KEEP, _PRUNE, _RAISE = (literal(_WORDS[verdict]) for verdict in (Verdict.KEEP, Verdict.PRUNE, Verdict.RAISE))
+_NOT_ALL_LIVE = "Totals in italics were computed by xltree, since the rows that they add up are not shown."
 
 
-def write_decisions(sheet: Sheet, errors: Errors, decisions: Mapping[Place, Decision]) -> None:
+def write_decisions(sheet: Sheet, errors: Errors, decisions: Mapping[Place, Decision], opened: Container[int]) -> None:
+    """`opened` has the serials of the splits whose branches get rows."""
+    status, heading = sheet.line(), sheet.line()
+    counts = Counts.headed(errors.book, heading)
     alternatives = ["As a subtree", "Raised"] if errors.tries_raising else ["As a subtree"]
-    sheet.headings(["Node", "Branch"], [*errors.headings, *alternatives, "Decision", "Errors after"])
+    headings = [*errors.headings, "Errors as a leaf", *alternatives, "Decision", "Errors after"]
+    table = _Table(sheet, errors, counts, opened, heading.add_all(headings, "heading right")[-1].column)
     for place, decision in decisions.items():
-        _Table(sheet, errors).write(decision, place)
+        table.decide(decision, place)
+
+    changes = across(table.changes)
+    changed = Failure(f"SUM({changes})>0", "A decision has changed, and is marked below. Build again.")
+    status.check([changed], "✓ The tree follows these decisions.")
+    sheet.highlight(changes._replace(left=1), f"{changes.corner:$c}=1", "warning")
+    if table.fixed:
+        sheet.say(_NOT_ALL_LIVE, "lead")
+        if errors.yardstick is Yardstick.VALIDATION:
+            errors.book.watched_validation = errors.yardsticks.validation
 
 
 @dataclass(frozen=True)
 class _Table:
     sheet: Sheet
     errors: Errors
-    node_name: str = "{id}"
+    counts: Counts
+    opened: Container[int]
+    last_column: int
+    node_name: str = "{path}"
+    changes: list[Cell] = field(default_factory=list)  # for each decision, an unseen 1 if it is no longer as built
+    fixed: list[Cell] = field(default_factory=list)  # the totals that are no formulas
 
-    def write(self, decision: Decision, place: Place) -> Cell:
-        """Gives the cell with the errors that are left. Below the levels that are written, only totals are given."""
-        live = place.depth < self.errors.book.live_depth
-        parts = [self.write(part, child) for part, child in zip(decision.parts, place.children)] if live else []
+    def decide(self, decision: Decision, place: Place) -> Cell:
+        """Writes the decisions under this one first. Gives the cell with the errors that are left."""
+        parts = dict(zip(place.children, decision.parts)) if place.node.serial in self.opened else {}
+        decided = {child: self.decide(part, child) for child, part in parts.items() if part.verdict}
+        self.sheet.start_block(gap=0)
+        line = self.sheet.line("rule")
+        add_name(line, self.node_name.format(path=path_name(place)), "bold")
+        as_leaf = self._add_as_leaf(line, place, decision.as_leaf)
+        branches = [self._write_branch(child, part, decided.get(child)) for child, part in parts.items()]
+        total = added([f"SUM({across(branches)})", *self.errors.stopped(place)]) if branches else ""
+        as_subtree = self._add_total(line, total, decision.as_subtree)
         raised = replace(place, node=decision.raised) if decision.raised else None
-        raised_leaves = self._write_raised_leaves(raised) if raised and live else []
-        line = self.sheet.line()
-        line.add(self.node_name.format(id=place.id), "bold" if decision.parts else "")
-        line.add(branch_name(place, 300))
-        as_leaf = self.errors.write(line, place, decision.as_leaf)
-        if not decision.verdict:
-            return as_leaf
+        as_raised = self._add_total(line, self._write_raised(raised), decision.as_raised) if raised else None
 
-        total = added([*parts, *self.errors.stopped(place)]) if live else ""
-        as_subtree = add_derived(line, total, decision.as_subtree, self.errors.style)
-        as_raised = self._add_raised(line, decision, raised_leaves)
+        assert decision.verdict
         word = _WORDS[decision.verdict]
+        line.at(self.last_column - 1)
         verdict = line.add(Formula(self._verdict(as_leaf, as_subtree, as_raised), word), "bold right")
         after = line.add(decision.errors, self.errors.style)
-        changed = Failure(f"{verdict}<>{literal(word)}", "The decision has changed. Build again.")
-        is_all_live = live and (not raised or bool(raised_leaves))
-        line.check([changed], "" if is_all_live else "Totals in italics were computed by xltree.", "quiet sentence")
+        self.changes.append(line.add(Formula(f"IF({verdict}={literal(word)},0,1)", 0), "unseen"))
 
         kept = f"{as_subtree}"
         if decision.again and raised:
-            again = replace(self, node_name="{id} after raising")
-            kept = f"{again.write(decision.again, raised)}" if live else literal(decision.errors)
+            again = replace(self, node_name="{path}, after raising")
+            kept = f"{again.decide(decision.again, raised)}" if parts else literal(decision.errors)
         return after.set_formula(f"IF({verdict}={_PRUNE},{as_leaf},{kept})")
 
-    def _add_raised(self, line: Line, decision: Decision, leaves: list[Cell]) -> Cell | None:
-        if decision.raised:
-            return add_derived(line, f"SUM({across(leaves)})" if leaves else "", decision.as_raised, self.errors.style)
-        if self.errors.tries_raising:
-            line.at(line.column + 1)
-        return None
+    def _add_as_leaf(self, line: Line, place: Place, errors: float) -> Cell:
+        return self.errors.write(line, place, self.counts.add(line, place), errors)
 
-    def _write_raised_leaves(self, raised: Place) -> list[Cell]:
-        """A row for each leaf that raising would give, unless some lie too deep to be counted here."""
-        leaves = Tree(raised).leaves
-        if any(leaf.depth > self.errors.book.live_depth for leaf in leaves):
-            return []
+    def _add_total(self, line: Line, formula: str, errors: float) -> Cell:
+        if formula:
+            return line.add(Formula(formula, errors), self.errors.style)
+        self.fixed.append(line.add(errors, f"fixed {self.errors.style}"))
+        return self.fixed[-1]
+
+    def _write_branch(self, place: Place, part: Decision, decided: Cell | None) -> Cell:
+        line = self.sheet.line()
+        add_name(line, branch_name(place), "indent")
+        if decided:
+            line.add(place.id, "quiet small")
+            line.add("as decided above", "quiet italic spill")
+        errors = decided or self._add_as_leaf(line, place, part.as_leaf)
+        return line.at(self.last_column).add(errors.copy(), self.errors.style)
+
+    def _write_raised(self, raised: Place) -> str:
+        """A row for each leaf that raising would give, if they can all be counted here. Gives their total's formula."""
+        tree = Tree(raised)
+        if not all(node.serial in self.opened for node in tree.nodes if node.children):
+            return ""
         cells = []
-        for leaf in leaves:
-            line = self.sheet.line("quiet italic")
-            line.add(f"{leaf.id} if raised")
-            line.add(shorten(describe(leaf.path[-2:]), 300))
-            cells.append(self.errors.write(line, leaf, pessimistic_errors(leaf.node.tally)))
-        return cells
+        for leaf in tree.leaves:
+            line = self.sheet.line("quiet")
+            add_name(line, f"If raised: {shorten(describe(leaf.turns[raised.depth :][-2:]), 200)}", "indent")
+            cells.append(self._add_as_leaf(line, leaf, pessimistic_errors(leaf.node.tally)))
+        return f"SUM({across(cells)})"
 
     def _verdict(self, as_leaf: Cell, as_subtree: Cell, as_raised: Cell | None) -> str:
         with_slack = self.errors.with_slack

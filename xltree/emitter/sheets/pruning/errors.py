@@ -3,35 +3,45 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import ClassVar
 
 from xltree.emitter.book import Book
 from xltree.emitter.records import Records, Test
+from xltree.emitter.sheets.pruning.yardsticks import Yardsticks
+from xltree.emitter.target import GroupCells
 from xltree.planner.conditions import Condition
 from xltree.planner.criteria import TIE
-from xltree.planner.model import Model
 from xltree.planner.pruning import pessimistic
+from xltree.planner.pruning.outcome import Yardstick
 from xltree.planner.tree import Place
 from xltree.table.model import MISSING, Table
-from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Formula, Value, literal
+from xltree.xlsx.cells import Cell
+from xltree.xlsx.formulas import Formula, literal
 from xltree.xlsx.sheet import Line, Sheet
 
 
 @dataclass(eq=False)
 class Errors(ABC):
-    book: Book
+    yardsticks: Yardsticks
+    yardstick: ClassVar[Yardstick]
+    headings: ClassVar[list[str]]  # of the steps between a node's counts and its errors
+
+    def write(self, line: Line, place: Place, group: GroupCells, errors: float) -> Cell:
+        """Carry a row on from its counts to the node's errors as a leaf."""
+        formula = self._work_out(line, place, group)
+        return self.yardsticks.note(self.yardstick, place, line.add(Formula(formula, errors), self.style))
+
+    @abstractmethod
+    def _work_out(self, line: Line, place: Place, group: GroupCells) -> str:
+        """Adds the steps, and gives the formula for the errors."""
 
     @property
-    @abstractmethod
-    def headings(self) -> list[Value]: ...
-
-    @abstractmethod
-    def write(self, line: Line, place: Place, errors: float) -> Cell:
-        """Carry a row on to the node's errors as a leaf."""
+    def book(self) -> Book:
+        return self.yardsticks.book
 
     @property
     def style(self) -> str:
-        return "count"
+        return self.yardsticks.style(self.yardstick)
 
     @property
     def tries_raising(self) -> bool:
@@ -46,40 +56,32 @@ class Errors(ABC):
         """Formulas for the errors on records that find no branch at this node."""
         return []
 
-    def _add_counts(self, line: Line, place: Place) -> Area:
-        counts = self.book.target.add_sources(line, place.node.tally)
-        self.book.count_node(counts, place, heads=[])
-        return across(counts)
+    def _training_errors(self, group: GroupCells) -> str:
+        if self.book.target.numeric:
+            return self.book.formulas.impurity.mass(group)
+        return f"{group.records}-MAX({group.counts})"
 
 
 class TrainingErrors(Errors):
-    @property
-    def headings(self) -> list[Value]:
-        return [*self.book.target.classes.values(), "As a leaf"]
+    yardstick = Yardstick.TRAINING
+    headings: ClassVar[list[str]] = []
 
-    def write(self, line: Line, place: Place, errors: float) -> Cell:
-        counts = self._add_counts(line, place)
-        return line.add(Formula(f"SUM({counts})-MAX({counts})", errors), self.style)
+    def _work_out(self, line: Line, place: Place, group: GroupCells) -> str:
+        return self._training_errors(group)
 
 
 @dataclass(eq=False)
 class PessimisticErrors(Errors):
     confidence: Cell
     z: Cell
+    yardstick = Yardstick.PESSIMISTIC
+    headings: ClassVar[list[str]] = ["Errors", "(Errors + ½) / n"]
 
     @classmethod
-    def with_constants(cls, book: Book, sheet: Sheet) -> "PessimisticErrors":
+    def with_constants(cls, yardsticks: Yardsticks, sheet: Sheet) -> "PessimisticErrors":
         confidence = sheet.labelled("Confidence").add(pessimistic.CONFIDENCE, "left")
         z = sheet.labelled("z").add(Formula(f"NORMSINV(1-{confidence:$})", pessimistic.Z), "decimal left")
-        return cls(book, confidence, z)
-
-    @property
-    def headings(self) -> list[Value]:
-        return [*self.book.target.classes.values(), "Records", "Errors", "(Errors + ½) / n", "As a leaf"]
-
-    @property
-    def style(self) -> str:
-        return "decimal"
+        return cls(yardsticks, confidence, z)
 
     @property
     def tries_raising(self) -> bool:
@@ -88,10 +90,10 @@ class PessimisticErrors(Errors):
     def with_slack(self, errors: object) -> str:
         return f"{errors}+{literal(pessimistic.MARGIN_WITH_TOLERANCE)}"
 
-    def write(self, line: Line, place: Place, errors: float) -> Cell:
-        counts, tally, z = self._add_counts(line, place), place.node.tally, f"{self.z:$}"
-        n = line.add(Formula(f"SUM({counts})", tally.records), "count")
-        seen = line.add(Formula(f"{n}-MAX({counts})", tally.errors), "count")
+    def _work_out(self, line: Line, place: Place, group: GroupCells) -> str:
+        n, tally, z = group.records, place.node.tally, f"{self.z:$}"
+        seen = line.add(Formula(self._training_errors(group), tally.errors), "count")
+        self.yardsticks.note(Yardstick.TRAINING, place, seen)
         f = line.add(Formula(f"IF({n}=0,0,({seen}+0.5)/{n})", pessimistic.corrected_rate(tally)), "term")
 
         def limit(f: object) -> str:
@@ -103,31 +105,27 @@ class PessimisticErrors(Errors):
             # Part of one error costs that part of the way from no errors to one.
             with_one = f"IF({n}<=1.5,MAX(1,1/{n}),{limit(f'(1.5/{n})')})"
             rate = f"IF({seen}<1,(1-{seen})*({without_errors})+{seen}*{with_one},IF({f}>=1,1,{limit(f)}))"
-        return line.add(Formula(f"IF({n}=0,0,{n}*{rate})", errors), self.style)
+        return f"IF({n}=0,0,{n}*{rate})"
 
 
 @dataclass(eq=False)
 class ValidationErrors(Errors):
-    model: Model
     records: Records
     _predictions: dict[Place, Cell] = field(default_factory=dict)
-
-    @property
-    def headings(self) -> list[Value]:
-        return ["Predicts", "As a leaf"]
-
-    @property
-    def style(self) -> str:
-        return self.book.target.style("decimal") if self.book.target.numeric else "count"
+    yardstick = Yardstick.VALIDATION
+    headings: ClassVar[list[str]] = ["Predicts"]
 
     def with_slack(self, errors: object) -> str:
         has_pieces = self.book.problem.shares_missing or not self.records.table.has_whole_weights
         return f"{errors}*(1+{literal(TIE)})" if has_pieces else super().with_slack(errors)
 
-    def write(self, line: Line, place: Place, errors: float) -> Cell:
-        prediction = self.book.nodes[place.node.serial].prediction.copy()
-        self._predictions[place] = line.add(prediction, self.style if self.book.target.numeric else "right")
-        return line.add(Formula(self._errors_among(place, []), errors), self.style)
+    def _work_out(self, line: Line, place: Place, group: GroupCells) -> str:
+        target, on_levels = self.book.target, self.book.on_levels(place)
+        stored = target.stored_prediction(place)
+        # Off the Level sheets any edit of Data warns, so an empty node need not follow its parent.
+        formula = f"{on_levels.prediction}" if on_levels else target.prediction_or(group, literal(stored))
+        self._predictions[place] = line.add(Formula(formula, stored), self.style if target.numeric else "right")
+        return self._errors_among(place, [])
 
     def stopped(self, place: Place) -> list[str]:
         trained, held_out = place.column, self._prepared[place.column.name]
@@ -140,7 +138,7 @@ class ValidationErrors(Errors):
 
     @cached_property
     def _prepared(self) -> Table:
-        return self.model.recipe.apply(self.records.table)
+        return self.yardsticks.model.recipe.apply(self.records.table)
 
     def _errors_among(self, place: Place, more: list[Test]) -> str:
         records, prediction = self.records, f"{self._predictions[place]}"

@@ -1,50 +1,74 @@
-"""Puts Pruning together: each pass over the tree, then the curve of error against size."""
+"""Puts Pruning together: its point, the tree as grown, each pass over that tree, and the subtrees on the chart."""
 
 from xltree.choices import Pruning
 from xltree.emitter.book import Book
+from xltree.emitter.budget import splits_to_open
 from xltree.emitter.records import Records
 from xltree.emitter.sheets.pruning.curve import write_curve
 from xltree.emitter.sheets.pruning.decisions import write_decisions
 from xltree.emitter.sheets.pruning.errors import PessimisticErrors, TrainingErrors, ValidationErrors
+from xltree.emitter.sheets.pruning.grown_tree import write_grown_tree
+from xltree.emitter.sheets.pruning.opening import Opening
+from xltree.emitter.sheets.pruning.yardsticks import Yardsticks
 from xltree.planner.model import Model
+from xltree.planner.pruning.outcome import Fate
 from xltree.planner.pruning.pessimistic import MARGIN
+from xltree.planner.tree import Tree
+from xltree.words import plural
 from xltree.xlsx.sheet import Sheet
+
+_BOTTOM_UP = "The deepest splits are decided first. Each stands in bold, over its branches."
+_TWO_SETS = "The counts are of training records, and give the prediction. The errors are on the validation records."
 
 
 def write_pruning(book: Book, sheet: Sheet, model: Model, validation: Records | None) -> None:
-    sheet.open("Pruning")
-    if book.live_depth:
-        _write_passes(book, sheet, model, validation)
-    else:
-        sheet.say("No level of working is written, so the decisions are not shown either.")
-    if validation or model.step is not None or book.problem.options.cp is not None:
-        write_curve(book, sheet, model, validation)
+    yardsticks, is_cut = Yardsticks(book, model, validation), model.tree.leaf_count < model.grown.leaf_count
+    sheet.open("Pruning", _lead(book, model, is_cut))
+    opening = Opening.reserve(sheet, yardsticks)
+    if is_cut:
+        write_grown_tree(book, sheet, model)
+    if not book.live_depth:
+        sheet.block("The decisions", "No level of working is written, so the decisions are not shown either.")
+        book.watched_validation = validation
+    elif model.grown.root.children:
+        _write_passes(sheet, yardsticks)
+    opening.finish(write_curve(sheet, yardsticks) if yardsticks.has_sequence else [])
 
 
-def _write_passes(book: Book, sheet: Sheet, model: Model, validation: Records | None) -> None:
+def _lead(book: Book, model: Model, is_cut: bool) -> str:
+    grown, kept = (plural(tree.leaf_count, "leaf", "leaves") for tree in (model.grown, model.tree))
+    if not is_cut:
+        return f"The tree was grown to {grown}, and nothing is cut."
+    lead = f"The tree was grown to {grown}, and is cut back to {kept}."
+    if book.hides_cut_nodes:
+        return f"{lead} The Level sheets leave out the working of the splits that are cut; --levels all shows it."
+    return lead
+
+
+def _opened(book: Book, tree: Tree) -> set[int]:
+    """The splits that decide the final tree's shape come first."""
+    splits = [place for place in tree.places if place.children]
+    return splits_to_open(book, sorted(splits, key=lambda place: book.fate(place) is Fate.CUT))
+
+
+def _write_passes(sheet: Sheet, yardsticks: Yardsticks) -> None:
+    book, model, validation = yardsticks.book, yardsticks.model, yardsticks.validation
     if model.collapsing:
-        sheet.block(
-            "Collapsing", "J48 first undoes each split whose subtree makes no fewer training errors than a leaf would."
-        )
-        write_decisions(sheet, TrainingErrors(book), {model.grown.root: model.collapsing})
+        about = "J48 first undoes each split whose subtree makes no fewer training errors than a leaf would."
+        sheet.block("Collapsing", f"{about} {_BOTTOM_UP}")
+        decisions = {model.grown.root: model.collapsing}
+        write_decisions(sheet, TrainingErrors(yardsticks), decisions, _opened(book, model.grown))
+    if not model.collapsed.root.children:
+        return
     if validation and book.problem.options.prune is Pruning.EARLY:
-        sheet.block(
-            "Stopping early",
-            "From the root down, a node is split only if its branches, as leaves, make fewer validation errors. Each "
-            "decision stands under the rows of its branches.",
-        )
-        shown = {place: decision for place, decision in model.early.items() if place.depth < book.live_depth}
-        write_decisions(sheet, ValidationErrors(book, model, validation), shown)
-        if len(shown) < len(model.early):
-            sheet.say("The decisions below the levels of working are not shown.", "lead")
+        _write_early(sheet, ValidationErrors(yardsticks, validation))
     if not model.pruning:
         return
+    decisions, opened = {model.collapsed.root: model.pruning}, _opened(book, model.collapsed)
     if validation and book.problem.options.prune is Pruning.VALIDATION:
-        sheet.block(
-            "Reduced-error pruning",
-            "A node becomes a leaf if that does no worse on the validation records than its subtree.",
-        )
-        write_decisions(sheet, ValidationErrors(book, model, validation), {model.collapsed.root: model.pruning})
+        about = "A node becomes a leaf if that does no worse on the validation records than its subtree."
+        sheet.block("Reduced-error pruning", f"{about} {_BOTTOM_UP} {_TWO_SETS}")
+        write_decisions(sheet, ValidationErrors(yardsticks, validation), decisions, opened)
         return
     about = (
         "Each leaf is charged the upper confidence limit of its errors. A node becomes a leaf unless its subtree "
@@ -52,5 +76,20 @@ def _write_passes(book: Book, sheet: Sheet, model: Model, validation: Records | 
     )
     if book.problem.algorithm.raises_subtrees:
         about += " J48 also tries raising the largest branch into the node's place, with all of the node's records."
-    sheet.block("Pessimistic pruning", about)
-    write_decisions(sheet, PessimisticErrors.with_constants(book, sheet), {model.collapsed.root: model.pruning})
+    sheet.block("Pessimistic pruning", f"{about} {_BOTTOM_UP}")
+    write_decisions(sheet, PessimisticErrors.with_constants(yardsticks, sheet), decisions, opened)
+
+
+def _write_early(sheet: Sheet, errors: ValidationErrors) -> None:
+    early = errors.yardsticks.model.early
+    about = (
+        "From the root down, a node is split only if its branches, as leaves, make fewer validation errors than it "
+        "does. Each decision stands in bold, over its branches."
+    )
+    sheet.block("Stopping early", f"{about} {_TWO_SETS}")
+    opened = splits_to_open(errors.book, list(early))
+    shown = {place: decision for place, decision in early.items() if place.node.serial in opened}
+    write_decisions(sheet, errors, shown, opened)
+    if len(shown) < len(early):
+        sheet.say(f"Only {len(shown):,} of the {len(early):,} decisions are shown.", "lead")
+        errors.book.watched_validation = errors.records

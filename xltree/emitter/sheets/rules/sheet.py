@@ -114,10 +114,8 @@ def _write_short_form(book: Book, sheet: Sheet, tree: Tree) -> None:
 
 def _write_importance(book: Book, sheet: Sheet, weights: Importance) -> dict[str, Cell]:
     """Gives each attribute's cell for the impurity removed, as yet without its formula."""
-    sheet.block(
-        "Which attributes matter most",
-        "Each split removes some impurity, weighted by its share of the records. This adds it up by attribute.",
-    )
+    lead = "Each split removes some impurity, weighted by its share of the records. This adds it up by attribute."
+    sheet.block("Which attributes matter most", " ".join(filter(None, [lead, book.formulas.importance])))
     last_heading = sheet.headings(["", "Attribute"], ["Removed", "Share"])[-1]
     lines = {name: sheet.line().at(2) for name in weights.by_attribute}
     names = [line.add(name) for name, line in lines.items()]

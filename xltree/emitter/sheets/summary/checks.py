@@ -68,23 +68,35 @@ def write_checks(book: Book, sheet: Sheet, profile: Profile, counted: Cell) -> N
     uncounted = Failure(differs, "The tree does not count every record. Build again.")
     sheet.labelled("Count").check([uncounted], "✓ The tree counts every record.")
 
-    if book.watched:
+    if book.watched or book.watched_validation:
         line = sheet.labelled("Unshown working")
-        flags = _write_fingerprints(book, sheet)
-        changed = Failure(f"SUM({flags})>0", "Data has changed under working that is not shown. Build again.")
-        line.check([changed], "✓ Data is as it was when xltree did the working that these sheets do not show.")
+        changes = [
+            Failure(
+                f"SUM({flags})>0", "{name} has changed under working that is not shown. Build again.", {"name": name}
+            )
+            for name, flags in _write_fingerprints(book, sheet).items()
+        ]
+        line.check(changes, "✓ Data is as it was when xltree did the working that these sheets do not show.")
 
 
-def _write_fingerprints(book: Book, sheet: Sheet) -> Area:
-    """Gives the cells that hold 1 where one has moved."""
+def _write_fingerprints(book: Book, sheet: Sheet) -> dict[str, Area]:
+    """Gives, for each sheet's name, the cells that hold 1 where one has moved."""
     sheet.say(
         "To notice a change, each value below adds up the IDs of its records, and each number is weighted by its ID.",
         "lead",
     )
-    sheet.headings(["Column", "Value"], ["Now", "When built", "Changed"])
+    flags = {}
+    for records, names in ((book.data, book.watched), (book.watched_validation, book.columns_read)):
+        if records and names:
+            sheet.headings([f"Column of {records.sheet.name}", "Value"], ["Now", "When built", "Changed"])
+            flags[records.sheet.name] = _write_columns(sheet, records, names)
+    return flags
+
+
+def _write_columns(sheet: Sheet, records: Records, names: set[str]) -> Area:
     flags = []
-    for column in book.data.table.columns:
-        for label, formula, value, rounding in _fingerprints(book.data, column) if column.name in book.watched else ():
+    for column in records.table.columns:
+        for label, formula, value, rounding in _fingerprints(records, column) if column.name in names else ():
             line = sheet.line()
             line.add(column.name, "quiet")
             line.add(label, "quiet left")
