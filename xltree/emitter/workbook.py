@@ -18,7 +18,7 @@ from xltree.emitter.sheets.summary.checks import write_checks
 from xltree.emitter.sheets.summary.preparation import write_preparation
 from xltree.emitter.sheets.summary.profile import write_profile
 from xltree.emitter.sheets.summary.top import write_top
-from xltree.emitter.sheets.tree import write_tree
+from xltree.emitter.sheets.tree.sheet import write_tree
 from xltree.emitter.styles import show_fractions
 from xltree.planner.explain import explain
 from xltree.planner.pruning.outcome import Fate, fates

@@ -31,7 +31,7 @@ def native_chart(chart: Chart) -> Any:
         drawn.legend.position = "b"
     else:
         drawn.legend = None
-    drawn.width, drawn.height = 11.5, 8.8
+    drawn.width, drawn.height = 11.5 * chart.scale, 8.8 * chart.scale
     return drawn
 
 

@@ -50,6 +50,7 @@ class Chart:
     plot: Plot = Plot.LINES
     unit_square: bool = False
     goes_below_zero: bool = False
+    scale: float = 1  # of the usual width and height
 
 
 class Highlight(NamedTuple):
@@ -173,7 +174,7 @@ class Sheet:
 
     def chart(self, chart: Chart) -> None:
         self.charts.append(chart)
-        self.row = max(self.row, chart.corner.row + CHART_ROWS)
+        self.row = max(self.row, chart.corner.row + round(CHART_ROWS * chart.scale))
 
     @property
     def home(self) -> Cell:

@@ -7,12 +7,15 @@ from xltree.planner.conditions import Condition
 from xltree.planner.explanation import Group
 from xltree.planner.splits import ABOVE
 from xltree.words import shorten
+from xltree.xlsx.autofit import text_width
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import Formula
 from xltree.xlsx.sheet import Line, Sheet
 from xltree.xlsx.theme import formatted
 
 _COUNTS_COLUMN = 3
+# A longer subset wraps, so that the sheet still prints upright, on half as many pages.
+_WIDEST_LABEL = 30
 
 
 class CountifsLayout(Layout):
@@ -76,6 +79,8 @@ class CountifsLayout(Layout):
         assert condition
         label = self._label(line, entry, branch, condition)
         entry.labels.append(label)
+        if text_width(str(label.value)) > _WIDEST_LABEL:
+            self.sheet.widths[label.column] = _WIDEST_LABEL
         sources = self.target.add_sources(line, group.tally)
         if entry.search:
             self._repeat_best(entry.search, branch, sources)

@@ -84,13 +84,13 @@ class DcountLayout(Layout):
 
     @property
     def _about_classes(self) -> str:
-        target, (first, *others) = shorten(self.target.name, 40), (shorten(name, 40) for name in self.target.classes)
         if self._classes_in_a_row == 1:
-            return f"Each class of {target} is counted with its own pair of criteria rows, in the order of the counts."
+            return "Each class has its own pair of criteria rows, in the order of the counts."
+        target, first, second = (shorten(name, 40) for name in (self.target.name, *self.target.classes))
         return _TWO_CLASSES.format(
             target=target,
             first=first,
-            second=others[0],
+            second=second,
             last=column_letters(self._width + 1),
             next=column_letters(self._width + 2),
         )

@@ -13,6 +13,7 @@ from xltree.xlsx.sheet import Line
 
 # The tables share their columns with the drawing, so a name takes several.
 NAME_SPAN = 4
+HEADING = "heading right sentence"
 _LONGEST_NAME = 110
 
 

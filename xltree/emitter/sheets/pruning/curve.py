@@ -12,7 +12,7 @@ from xltree.choices import Pruning
 from xltree.emitter.book import Book
 from xltree.emitter.budget import splits_to_open
 from xltree.emitter.sheets.pruning.choosing import StepRow, how_chosen, write_choice
-from xltree.emitter.sheets.pruning.counts import NAME_SPAN, add_name, path_name
+from xltree.emitter.sheets.pruning.counts import HEADING, NAME_SPAN, add_name, path_name
 from xltree.emitter.sheets.pruning.step_nodes import NodeColumns, write_step_nodes
 from xltree.emitter.sheets.pruning.yardsticks import NAMES, Yardsticks
 from xltree.planner.model import Model
@@ -126,9 +126,7 @@ class _Curve:
         line.add("Made a leaf", "heading left", NAME_SPAN)
         costs = ["Splits", "Relative error", "CP"] if self._by_cp else ["Cost", "α"]
         spread = ["Standard error"] if Yardstick.FOLDS in yardsticks.used else []
-        line.add_all(
-            ["Leaves", *costs, *yardsticks.error_headings, *spread, *yardsticks.rate_headings], "heading right"
-        )
+        line.add_all(["Leaves", *costs, *yardsticks.error_headings, *spread, *yardsticks.rate_headings], HEADING)
 
     def write_step(self, line: Line, step: int, earlier: int) -> _StepCells:
         """Its totals are values, until the table of nodes gives them formulas."""

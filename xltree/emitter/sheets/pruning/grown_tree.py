@@ -12,9 +12,9 @@ from xltree.words import plural, shorten
 from xltree.xlsx.formulas import not_a_warning
 from xltree.xlsx.sheet import Sheet
 
-_MOST_SLOTS, _MOST_LEVELS, _MOST_PARTS = 16, 4, 4
+_MOST_SLOTS, _MOST_LEVELS, _MOST_PARTS = 20, 4, 4
 # A slot is a box's two rows and a gap. A level is a column of branches and one of boxes.
-_ROW_HEIGHTS, _LONGEST = (14, 12, 4), 24
+_ROW_HEIGHTS, _LONGEST = (14, 12, 4), 20
 _NOTES = {Fate.KEPT: "kept", Fate.MADE_A_LEAF: "was {question}", Fate.REPLACED: "a branch is raised", Fate.CUT: "cut"}
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from xltree.choices import Pruning
-from xltree.emitter.sheets.pruning.counts import NAME_SPAN
+from xltree.emitter.sheets.pruning.counts import HEADING
 from xltree.emitter.sheets.pruning.yardsticks import NAMES, Yardsticks
 from xltree.emitter.styles import add_derived
 from xltree.planner.pruning.outcome import Yardstick, errors_of
@@ -22,6 +22,7 @@ _MORALS = {
     "small leaves more, as a guess at the errors on new records. This pruning tries no sequence of sizes, so the "
     "chart has only these two trees.",
 }
+_CHART_SCALE = 1.4
 _OFF_THE_CURVE = "The curves follow the weakest links. The tree kept was chosen node by node, so it may lie off them."
 
 
@@ -39,24 +40,28 @@ class Opening:
         model, lead = yardsticks.model, [_MORALS[yardsticks.used[-1]]]
         if yardsticks.has_sequence and model.step is None and model.problem.options.prune is not Pruning.NONE:
             lead.append(_OFF_THE_CURVE)
-        sheet.block("Error against size", " ".join(lead))
+        sheet.block("What the leaves are worth", " ".join(lead))
         corner = Cell(sheet, sheet.row, 1)
-        for column in range(NAME_SPAN + 1):
-            sheet.put(corner.row, corner.column + column, None, "roomy")
-        sheet.skip(CHART_ROWS)
-        sheet.headings(["Tree"], ["Leaves", *yardsticks.error_headings, *yardsticks.rate_headings])
+        sheet.skip(round(CHART_ROWS * _CHART_SCALE))
+        headings = sheet.line()
+        headings.add("Tree", "heading left")
+        headings.add_all(["Leaves", *yardsticks.error_headings, *yardsticks.rate_headings], HEADING)
         return cls(yardsticks, sheet.line(), sheet.line(), corner)
 
     def finish(self, curves: list[Series]) -> None:
         """Without curves, the two trees are joined by lines."""
-        yardsticks = self.yardsticks
+        yardsticks, sheet = self.yardsticks, self.corner.sheet
         grown = self._write_tree(self.grown, "As grown", yardsticks.model.grown)
         kept = self._write_tree(self.kept, "Kept", yardsticks.model.tree)
         leaves, *rates = (top.to(bottom) for top, bottom in zip(grown, kept))
         lines = curves or [Series(NAMES[yardstick], leaves, rate) for yardstick, rate in zip(yardsticks.used, rates)]
         mark = Series("The tree kept", kept[0].area, kept[-1].area, Role.MARK)
         y_title = "RMSE" if yardsticks.book.target.numeric else "Error rate"
-        self.corner.sheet.chart(Chart("Error against size", self.corner, "Leaves", y_title, [*lines, mark]))
+        chart = Chart("Error against size", self.corner, "Leaves", y_title, [*lines, mark], scale=_CHART_SCALE)
+        sheet.chart(chart)
+        # Headings wrap and names span, so these empty cells behind the chart give the columns their least width.
+        for column in range(1, sheet.last_column + 1):
+            sheet.put(self.corner.row, column, None, "roomy")
 
     def _write_tree(self, line: Line, name: str, tree: Tree) -> list[Cell]:
         """Gives its leaves, and then its rates."""

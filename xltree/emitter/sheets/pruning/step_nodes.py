@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from xltree.emitter.impurities import ByTerms
-from xltree.emitter.sheets.pruning.counts import Counts, add_name
+from xltree.emitter.sheets.pruning.counts import HEADING, Counts, add_name
 from xltree.emitter.sheets.pruning.errors import TrainingErrors, ValidationErrors
 from xltree.emitter.sheets.pruning.yardsticks import Yardsticks
 from xltree.emitter.wording import branch_name
@@ -41,7 +41,7 @@ def write_step_nodes(sheet: Sheet, yardsticks: Yardsticks, first_step: int) -> N
     if validation:
         headings += [*validation.headings, *held_out]
         headings += ["Errors with no branch"] if model.validated.stopped.any() else []
-    heading.add_all(headings, "heading right")
+    heading.add_all(headings, HEADING)
 
     rows, waiting = [], [model.grown.root]
     while waiting:

@@ -1,27 +1,25 @@
-"""Tree: the drawing, made of cells and their borders."""
+"""The drawing, made of cells and their borders."""
 
 from dataclasses import dataclass, field
 
 from xltree.emitter.book import Book
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
-from xltree.emitter.sheets.rules.sheet import NO_RECORDS
-from xltree.emitter.styles import in_text, node_style
+from xltree.emitter.sheets.tree.counts import empty_counts, node_counts
+from xltree.emitter.styles import node_style
 from xltree.planner.drawing import Box, Part, caption, empty_leaves, part_title, parts, without_repeated_empties
 from xltree.planner.tree import Place
-from xltree.words import amount, listing, shorten
+from xltree.words import listing, shorten
 from xltree.xlsx.autofit import text_width
 from xltree.xlsx.cells import Area, Cell
 from xltree.xlsx.formulas import (
     WARNING,
     Content,
     Formula,
-    added,
     constant,
     is_warning,
     listed,
     literal,
     not_a_warning,
-    sentence,
 )
 from xltree.xlsx.sheet import Sheet
 
@@ -31,7 +29,6 @@ _ROWS_A_LEVEL = 7
 _PAGE_WIDTH, _MOST_LEVELS, _MOST_PARTS = 205, 4, 80
 # So many leaves are drawn on one page however deep they lie, in narrower boxes if need be.
 _LEAVES_ON_ONE_PAGE, _WIDEST_PAGE = 12, 250
-_MOST_CLASSES_LISTED = 6
 _NARROWEST_BOX, _WIDEST_BOX, _NODES_MEASURED = 12.5, 26, 200
 
 
@@ -78,41 +75,10 @@ def _box_width(book: Book, nodes: NodeTable) -> float:
     texts = []
     for place in nodes.tree.places[:_NODES_MEASURED]:
         # The caption is bold, and so a little wider.
-        texts += [str(_counts(book, nodes.rows[place], place).value), f"{caption(place)}.."]
+        texts += [str(node_counts(book, nodes.rows[place], place).value), f"{caption(place)}.."]
         if place.branch:
             texts.append(shorten(place.branch.answer, 20))
     return min(_WIDEST_BOX, max(_NARROWEST_BOX, max(map(text_width, texts)) + 2))
-
-
-def _counts(book: Book, row: NodeRow, place: Place) -> Formula:
-    if book.target.numeric:
-        formula = sentence("n = {records}", records=in_text(row.group.records))
-        text = f"n = {amount(place.node.tally.records)}"
-    elif len(book.target.classes) > _MOST_CLASSES_LISTED:
-        formula, text = _majority(book, row, place)
-    else:
-        formula, text = _classes_present(book, row, place)
-    if place.node.tally.records:
-        return Formula(formula, text)
-    return Formula(f"IF({row.group.records}=0,{literal(NO_RECORDS)},{formula})", NO_RECORDS)
-
-
-def _majority(book: Book, row: NodeRow, place: Place) -> tuple[str, str]:
-    tally, group = place.node.tally, row.group
-    most = f"ROUND(MAX({group.counts}),2)" if book.problem.is_fractional else f"MAX({group.counts})"
-    formula = f'{row.prediction}&": "&{most}&" of "&{in_text(group.records)}'
-    return formula, f"{row.prediction.value}: {amount(max(tally.counts))} of {amount(tally.records)}"
-
-
-def _classes_present(book: Book, row: NodeRow, place: Place) -> tuple[str, str]:
-    """Each comes with a dot before it, and the first dot is dropped."""
-    classes, dot = book.target.classes, " · "
-    # After a class that ends in a digit, a colon keeps the count apart from it.
-    gap = ": " if any(name[-1].isdigit() for name in classes) else " "
-    labels = [dot + not_a_warning(shorten(name, 24)) + gap for name in classes]
-    pieces = [f'IF({cell}=0,"",{literal(label)}&{in_text(cell)})' for label, cell in zip(labels, row.group.sources)]
-    text = "".join(f"{label}{amount(count)}" for label, count in zip(labels, place.node.tally.counts) if count)
-    return f"MID({'&'.join(pieces)},{len(dot) + 1},999)", text.removeprefix(dot)
 
 
 def _sharing_a_box(place: Place) -> list[Place]:
@@ -160,11 +126,9 @@ class _Drawing:
         name.link = grown.home if grown else row.number
         heading_style = target.style(f"decimal {style} bold") if target.numeric else f"{style} bold"
         sheet.put(top + 1, left, self._heading(place, row), heading_style, _BOX)
-        counts = _counts(self.book, row, place)
+        rows = [self.nodes.rows[alike] for alike in (place, *others)]
+        counts = empty_counts(rows) if others else node_counts(self.book, row, place)
         if row.live:
-            if others:
-                records = added(self.nodes.rows[alike].group.records for alike in (place, *others))
-                counts = Formula(f'IF({records}=0,{literal(NO_RECORDS)},"n = "&ROUND({records},2))', NO_RECORDS)
             sheet.put(top + 2, left, counts, style, _BOX)
         else:
             sheet.put(top + 2, left, counts.value, f"{style} fixed", _BOX)

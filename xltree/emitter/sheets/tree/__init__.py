@@ -1,0 +1,1 @@
+"""Tree: the final tree, drawn."""
