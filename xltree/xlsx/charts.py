@@ -69,6 +69,8 @@ def _set_axes(drawn: Any, chart: Chart) -> None:
         drawn.x_axis.tickLblPos = "low"
     elif chart.plot is not Plot.POINTS:
         drawn.y_axis.scaling.min = 0
+    if chart.log_x:
+        drawn.x_axis.scaling.logBase, drawn.x_axis.scaling.min = 10, 1
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALETTE["mist"]))
     if chart.plot is Plot.BARS:

@@ -50,6 +50,7 @@ class Chart:
     plot: Plot = Plot.LINES
     unit_square: bool = False
     goes_below_zero: bool = False
+    log_x: bool = False
     scale: float = 1  # of the usual width and height
 
 

@@ -45,7 +45,7 @@ def write_choice(book: Book, model: Model, limit: Line | None, verdict: Line, ro
         for step, row in rows.items()
     ]
     pick = "MIN" if model.problem.options.leaves else "MAX"
-    kept = verdict.add(Formula(f"{pick}({across(marks)})", model.step), "label right")
+    kept = verdict.add(Formula(f"{pick}({across(marks)})", model.step), "label left")
     changed = Failure(f"{kept}<>{model.step}", "Another step is now the best. Build again.")
     verdict.check([changed], "✓ Tree shows this step.")
     table = across(marks)._replace(left=1)
@@ -66,7 +66,7 @@ def _qualifying(book: Book, model: Model, limit_line: Line | None, rows: dict[in
     spreads = across([row.standard_error for row in rows.values() if row.standard_error])
     assert limit_line
     with_spread = Formula(f"{limit}+{spreads.item(errors.find(limit))}", model.fold_errors.limit)
-    limit = f"{limit_line.add(with_spread, book.target.style('decimal')):$}*(1+{literal(TIE)})"
+    limit = f"{limit_line.add(with_spread, book.target.style('decimal left')):$}*(1+{literal(TIE)})"
     limit_line.add("The fewest errors, plus their standard error.", "quiet spill")
     within = model.fold_errors.errors <= model.fold_errors.limit * (1 + TIE)
     return f"{{held_out_errors}}<={limit}", [step for step in rows if within[step]]

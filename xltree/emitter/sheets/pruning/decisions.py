@@ -9,7 +9,6 @@ from xltree.emitter.styles import add_derived
 from xltree.emitter.wording import branch_name
 from xltree.planner.conditions import describe
 from xltree.planner.pruning.bottom_up import Decision, Verdict
-from xltree.planner.pruning.outcome import Yardstick
 from xltree.planner.pruning.pessimistic import pessimistic_errors
 from xltree.planner.tree import Place, Tree
 from xltree.words import shorten
@@ -21,7 +20,7 @@ _WORDS = {Verdict.KEEP: "keep", Verdict.PRUNE: "make a leaf", Verdict.RAISE: "ra
 _KEEP, _PRUNE, _RAISE = (literal(_WORDS[verdict]) for verdict in (Verdict.KEEP, Verdict.PRUNE, Verdict.RAISE))
 _AFTER_RAISING = "{path}, after raising"
 # Then they are repeated, so that each page and screen has them.
-_ROWS_UNDER_HEADINGS = 16
+_ROWS_UNDER_HEADINGS = 24
 _NOT_ALL_LIVE = "Totals in italics were computed by xltree, since the rows that they add up are not shown."
 
 
@@ -37,8 +36,7 @@ def write_decisions(sheet: Sheet, errors: Errors, decisions: Mapping[Place, Deci
     sheet.highlight(changes._replace(left=1), f"{changes.corner:$c}=1", "warning")
     if table.has_values:
         sheet.say(_NOT_ALL_LIVE, "lead")
-        if errors.yardstick is Yardstick.VALIDATION:
-            errors.book.watched_validation = errors.yardsticks.validation
+        errors.watch()
 
 
 class _Table:

@@ -56,6 +56,12 @@ class Errors(ABC):
         """Formulas for the errors on records that find no branch at this node."""
         return []
 
+    def watch(self) -> None:
+        """Some of the working is not shown, so any change to the records that it reads must warn."""
+        self.book.watch_everything()
+        if self.yardstick is Yardstick.VALIDATION:
+            self.book.watched_validation = self.yardsticks.validation
+
     def _training_errors(self, group: GroupCells) -> str:
         if self.book.target.numeric:
             return self.book.formulas.impurity.mass(group)

@@ -23,6 +23,8 @@ _MORALS = {
     "chart has only these two trees.",
 }
 _CHART_SCALE = 1.4
+# With more, the small trees among which the choice is made would crowd the left edge.
+_MOST_LEAVES_SPACED_EVENLY = 40
 _OFF_THE_CURVE = "The curves follow the weakest links. The tree kept was chosen node by node, so it may lie off them."
 
 
@@ -57,8 +59,10 @@ class Opening:
         lines = curves or [Series(NAMES[yardstick], leaves, rate) for yardstick, rate in zip(yardsticks.used, rates)]
         mark = Series("The tree kept", kept[0].area, kept[-1].area, Role.MARK)
         y_title = "RMSE" if yardsticks.book.target.numeric else "Error rate"
-        chart = Chart("Error against size", self.corner, "Leaves", y_title, [*lines, mark], scale=_CHART_SCALE)
-        sheet.chart(chart)
+        log_x = bool(curves) and yardsticks.model.grown.leaf_count > _MOST_LEAVES_SPACED_EVENLY
+        x_title, series = "Leaves (log scale)" if log_x else "Leaves", [*lines, mark]
+        title = "Error against size"
+        sheet.chart(Chart(title, self.corner, x_title, y_title, series, log_x=log_x, scale=_CHART_SCALE))
         # Headings wrap and names span, so these empty cells behind the chart give the columns their least width.
         for column in range(1, sheet.last_column + 1):
             sheet.put(self.corner.row, column, None, "roomy")

@@ -1,19 +1,22 @@
 """Puts Pruning together: its point, the tree as grown, each pass over that tree, and the subtrees on the chart."""
 
+from collections.abc import Iterator
+
 from xltree.choices import Pruning
 from xltree.emitter.book import Book
 from xltree.emitter.budget import splits_to_open
 from xltree.emitter.records import Records
 from xltree.emitter.sheets.pruning.curve import write_curve
 from xltree.emitter.sheets.pruning.decisions import write_decisions
-from xltree.emitter.sheets.pruning.errors import PessimisticErrors, TrainingErrors, ValidationErrors
+from xltree.emitter.sheets.pruning.errors import Errors, PessimisticErrors, TrainingErrors, ValidationErrors
 from xltree.emitter.sheets.pruning.grown_tree import write_grown_tree
 from xltree.emitter.sheets.pruning.opening import Opening
 from xltree.emitter.sheets.pruning.yardsticks import Yardsticks
 from xltree.planner.model import Model
+from xltree.planner.pruning.bottom_up import Decision, Verdict
 from xltree.planner.pruning.outcome import Fate
 from xltree.planner.pruning.pessimistic import MARGIN
-from xltree.planner.tree import Tree
+from xltree.planner.tree import Place, Tree
 from xltree.words import plural
 from xltree.xlsx.sheet import Sheet
 
@@ -54,10 +57,7 @@ def _opened(book: Book, tree: Tree) -> set[int]:
 def _write_passes(sheet: Sheet, yardsticks: Yardsticks) -> None:
     book, model, validation = yardsticks.book, yardsticks.model, yardsticks.validation
     if model.collapsing:
-        about = "J48 first undoes each split whose subtree makes no fewer training errors than a leaf would."
-        sheet.block("Collapsing", f"{about} {_BOTTOM_UP}")
-        decisions = {model.grown.root: model.collapsing}
-        write_decisions(sheet, TrainingErrors(yardsticks), decisions, _opened(book, model.grown))
+        _write_collapsing(sheet, TrainingErrors(yardsticks), model.collapsing)
     if not model.collapsed.root.children:
         return
     if validation and book.problem.options.prune is Pruning.EARLY:
@@ -87,9 +87,39 @@ def _write_early(sheet: Sheet, errors: ValidationErrors) -> None:
         "does. Each decision stands in bold, over its branches."
     )
     sheet.block("Stopping early", f"{about} {_TWO_SETS}")
-    opened = splits_to_open(errors.book, list(early))
-    shown = {place: decision for place, decision in early.items() if place.node.serial in opened}
-    write_decisions(sheet, errors, shown, opened)
-    if len(shown) < len(early):
-        sheet.say(f"Only {len(shown):,} of the {len(early):,} decisions are shown.", "lead")
-        errors.book.watched_validation = errors.records
+    _write_as_many_as_fit(sheet, errors, early, splits_to_open(errors.book, list(early)))
+
+
+def _write_collapsing(sheet: Sheet, errors: TrainingErrors, collapsing: Decision) -> None:
+    book, grown = errors.book, errors.yardsticks.model.grown
+    about = "J48 first undoes each split whose subtree makes no fewer training errors than a leaf would."
+    if not book.hides_cut_nodes:
+        sheet.block("Collapsing", f"{about} {_BOTTOM_UP}")
+        write_decisions(sheet, errors, {grown.root: collapsing}, _opened(book, grown))
+        return
+    # Any edit of Data warns already, so the many splits that stay need no rows to watch them.
+    sheet.block("Collapsing", f"{about} Only the subtrees that it undoes are shown.")
+    undone = dict(_undone(grown.root, collapsing))
+    if not undone:
+        sheet.say("It undoes none.")
+        return
+    splits = [place for top in undone for place in top.walk() if place.children]
+    _write_as_many_as_fit(sheet, errors, undone, splits_to_open(book, splits))
+
+
+def _undone(place: Place, decision: Decision) -> Iterator[tuple[Place, Decision]]:
+    """The highest nodes that become leaves."""
+    if decision.verdict is Verdict.PRUNE:
+        yield place, decision
+        return
+    for child, part in zip(place.children, decision.parts):
+        yield from _undone(child, part)
+
+
+def _write_as_many_as_fit(sheet: Sheet, errors: Errors, decisions: dict[Place, Decision], opened: set[int]) -> None:
+    shown = {place: decision for place, decision in decisions.items() if place.node.serial in opened}
+    if shown:
+        write_decisions(sheet, errors, shown, opened)
+    if len(shown) < len(decisions):
+        sheet.say(f"There is room for {len(shown):,} of the {len(decisions):,} decisions.", "lead")
+        errors.watch()
