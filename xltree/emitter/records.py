@@ -114,8 +114,8 @@ class Records:
 
     @property
     def total(self) -> str:
-        """A formula for the number of records."""
-        return f"SUM({self.weight})" if self.weight else f"COUNTA({self.target})"
+        """A formula for the number of records. A prepared target will not do, since its spare rows hold formulas."""
+        return f"SUM({self.weight})" if self.weight else f"COUNTA({self.raw[self.table.target_name]})"
 
     def add(self, name: str, values: Sequence[Value | None], codes: Array, style: str = "", formula: str = "") -> Strip:
         """Spare rows stay empty."""
