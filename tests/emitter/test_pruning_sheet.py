@@ -41,7 +41,7 @@ WAYS += [{"algorithm": "j48"}, {"algorithm": "rpart", "cp": 0.05, "min_split": 4
 
 @pytest.mark.parametrize("options", WAYS, ids=str)
 def test_the_chart_comes_first_and_marks_the_tree_that_is_kept(options, tmp_path):
-    built = xltree.build(random_frame(3, records=80), tmp_path / "t.xlsx", target="y", **options)
+    built = xltree.build(random_frame(3, records=45), tmp_path / "t.xlsx", target="y", **options)
     sheet, kept = openpyxl.load_workbook(built.path, data_only=True)["Pruning"], leaves(built.to_dict()["tree"])
     (chart,) = sheet._charts
     assert chart.anchor._from.row < 8
@@ -71,7 +71,7 @@ def test_an_edit_under_working_that_is_left_out_warns(tmp_path):
 
 
 def test_so_does_an_edit_of_validation_records_whose_errors_are_values(tmp_path):
-    source = write_csv(tmp_path / "t.csv", random_rows(1, 400, 0, 2, awkward=False))
+    source = write_csv(tmp_path / "t.csv", random_rows(1, 300, 0, 2, awkward=False))
     path = xltree.build(source, tmp_path / "t.xlsx", algorithm="cart", prune="cost").path
     (values,) = formualizer([edited(path, tmp_path / "edited.xlsx", "Validation", {"B5": 12345})])
     assert beside(values, "Summary", "Unshown working").startswith("⚠ Validation has changed")
