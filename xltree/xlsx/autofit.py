@@ -67,6 +67,10 @@ def fit_sheet(sheet: Sheet) -> Fit:
     _complete(sheet, last)
     heights = _row_heights(sheet, widths)
     total = sum(widths.values())
+    if sheet.one_page:
+        height = sum(heights.get(row, _LINE_POINTS) for row in range(1, sheet.row))
+        upright, sideways = (min(1, wide / total, tall / height) for wide, tall in (_PORTRAIT, _LANDSCAPE))
+        return Fit(widths, heights, sideways >= upright, 1, [])
     landscape = total * 0.72 > _PORTRAIT[0]
     page_width, page_height = _LANDSCAPE if landscape else _PORTRAIT
     pages_wide = math.ceil(total * _SMALLEST_PRINT / page_width)
@@ -111,7 +115,7 @@ def _folded(text: str, style: str) -> float:
 
 def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
     """How much wider the sheet must be for its sentences and charts."""
-    wanted = [(1, sheet.least_width), *((chart.corner.column, CHART_WIDTH + 2) for chart in sheet.charts)]
+    wanted = [(1, sheet.least_width), *((chart.corner.column, CHART_WIDTH * chart.scale + 2) for chart in sheet.charts)]
     wanted += [(column, _WARNING_WIDTH + 1) for column in {cell.column for cell in sheet if cell.span == REST}]
     return max(room - sum(width for column, width in widths.items() if column >= start) for start, room in wanted)
 

@@ -31,7 +31,7 @@ def native_chart(chart: Chart) -> Any:
         drawn.legend.position = "b"
     else:
         drawn.legend = None
-    drawn.width, drawn.height = 11.5, 8.8
+    drawn.width, drawn.height = 11.5 * chart.scale, 8.8 * chart.scale
     return drawn
 
 
@@ -75,6 +75,8 @@ def _set_axes(drawn: Any, chart: Chart) -> None:
         drawn.x_axis.numFmt.sourceLinked = True
     if chart.x_most is not None:
         drawn.x_axis.scaling.max = chart.x_most
+    if chart.log_x:
+        drawn.x_axis.scaling.logBase, drawn.x_axis.scaling.min = 10, 1
     drawn.x_axis.majorGridlines = None
     drawn.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill=PALETTE["mist"]))
     if chart.plot is Plot.BARS:

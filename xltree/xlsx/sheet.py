@@ -51,6 +51,8 @@ class Chart:
     unit_square: bool = False
     goes_below_zero: bool = False
     x_most: float | None = None
+    log_x: bool = False
+    scale: float = 1  # of the usual width and height
 
 
 class Highlight(NamedTuple):
@@ -92,6 +94,7 @@ class Sheet:
     hidden: bool = False
     frozen: tuple[int, int] = (0, 0)  # rows and columns
     least_width: float = 0
+    one_page: bool = False  # shrunk to print on one
     grid: bool = False
     row: int = 1  # the next free row
 
@@ -173,7 +176,7 @@ class Sheet:
 
     def chart(self, chart: Chart) -> None:
         self.charts.append(chart)
-        self.row = max(self.row, chart.corner.row + CHART_ROWS)
+        self.row = max(self.row, chart.corner.row + round(CHART_ROWS * chart.scale))
 
     @property
     def home(self) -> Cell:
