@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from xltree.errors import FileError, InputError, XltreeError
 
 if TYPE_CHECKING:
-    from xltree.api import DecisionTree, build, predict, tree
+    from xltree.api import DecisionTree, build, explain, predict, tree
     from xltree.classroom.assign.assigning import assign
     from xltree.classroom.grade.grading import grade
     from xltree.lesson_files import lessons
@@ -23,6 +23,7 @@ __all__ = [
     "XltreeError",
     "assign",
     "build",
+    "explain",
     "grade",
     "lessons",
     "live",

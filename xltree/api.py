@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas
 
 _PICTURE_KINDS = ("svg", "png")
+_DOCUMENT_KINDS = ("docx", "html")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,7 +26,7 @@ class DecisionTree:
     """A fitted tree. It prints as text, and shows as a picture in a notebook."""
 
     study: Study
-    path: Path | None = None  # the workbook, if one was written to a file
+    path: Path | None = None  # the workbook or the document, if one was written to a file
 
     @property
     def notices(self) -> tuple[str, ...]:
@@ -45,6 +46,20 @@ class DecisionTree:
         """The workbook that `build` writes."""
         content, _ = _workbook(self.study, progress)
         return content
+
+    def to_html(self) -> bytes:
+        """The worked solution, as the web page that `explain` writes."""
+        from xltree.documents.formats.html import html_bytes
+        from xltree.documents.solution import solution
+
+        return html_bytes(solution(self.study))
+
+    def to_docx(self) -> bytes:
+        """The worked solution, as the Word file that `explain` writes."""
+        from xltree.documents.formats import word_writer
+        from xltree.documents.solution import solution
+
+        return word_writer(instead="Ask for an .html page instead.")(solution(self.study))
 
     def to_picture(self, kind: str = "svg") -> bytes:
         """The tree, drawn as "svg" or "png"."""
@@ -75,8 +90,7 @@ class DecisionTree:
         return as_text(self.study)
 
     def _repr_svg_(self) -> str:
-        document = self.to_picture("svg").decode()
-        return document[document.index("<svg") :]
+        return self.to_picture("svg").decode()
 
 
 def tree(source: Any, *, progress: OnProgress = unwatched, **options: Any) -> DecisionTree:
@@ -93,6 +107,37 @@ def build(
     content, notices = _workbook(study, progress)
     destination.write(content)
     return DecisionTree(replace(study, notices=notices), destination.path)
+
+
+def explain(
+    source: Any,
+    output: Any,
+    *,
+    kind: str | None = None,
+    force: bool = False,
+    progress: OnProgress = unwatched,
+    **options: Any,
+) -> DecisionTree:
+    """Grow a tree and write its worked solution to a .docx or .html file. A stream needs the `kind` named."""
+    kind = _document_kind(Output.to(output, force).path, kind)
+    grown = tree(source, progress=progress, **options)
+    progress(Progress("Writing the solution"))
+    destination = Output.to(output, force, grown.study.inputs)
+    destination.write(grown.to_docx() if kind == "docx" else grown.to_html())
+    return replace(grown, path=destination.path)
+
+
+def _document_kind(path: Path | None, kind: str | None) -> str:
+    if not path:
+        if kind not in _DOCUMENT_KINDS:
+            raise InputError("A stream has no name to tell the format by. Give kind='docx' or kind='html'.")
+        return kind
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in _DOCUMENT_KINDS:
+        raise InputError(f"Cannot write {path}. A document's name ends in .docx or .html.")
+    if kind not in (None, suffix):
+        raise InputError(f"Cannot write {path} as '{kind}'. Leave kind out: the name tells the format.")
+    return suffix
 
 
 def predict(source: Any, new: Any, *, progress: OnProgress = unwatched, **options: Any) -> "pandas.DataFrame":

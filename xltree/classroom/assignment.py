@@ -79,14 +79,14 @@ class Assignment:
         return blocks[:levels]
 
 
-def file_names(ids: Iterable[str]) -> dict[str, str]:
+def file_names(ids: Iterable[str], suffix: str = ".xlsx", unnamed: str = "worksheet") -> dict[str, str]:
     """Names that are safe everywhere, and distinct where capitals are ignored. Earlier ids keep theirs."""
     names, taken = {}, set()
     for student in ids:
-        stem = "worksheet" if student == NOBODY else _UNSAFE_IN_A_NAME.sub("_", student)[:60]
+        stem = unnamed if student == NOBODY else _UNSAFE_IN_A_NAME.sub("_", student)[:60]
         is_unfit = stem != student or _RESERVED_ON_WINDOWS.fullmatch(stem) or stem.casefold() in taken
         if student != NOBODY and is_unfit:
             stem = f"{stem.replace('.', '_')}-{hashlib.sha256(student.encode()).hexdigest()[:6]}"
         taken.add(stem.casefold())
-        names[student] = f"{stem}.xlsx"
+        names[student] = stem + suffix
     return names

@@ -38,7 +38,7 @@ _STORED_OPTIONS = (
 class Stored:
     assignment: Assignment
     manifest: bytes
-    blank: bytes  # a worksheet as it was handed out, which feedback is written on
+    blank: bytes  # a worksheet as it was handed out, which feedback is written on; empty for one on paper
 
 
 def fingerprint(assignment: Assignment) -> str:
@@ -69,9 +69,12 @@ def read_assignment(given: Any) -> Stored:
             raise FileError(
                 f"{name} has format {data['format']}, and this xltree reads up to {FORMAT}. Upgrade xltree."
             )
-        return Stored(_assignment(migrated(data)), manifest, blank)
+        assignment = _assignment(migrated(data))
     except (ValueError, LookupError, TypeError, AttributeError, InputError):
         raise FileError(f"{MANIFEST} in {name} is damaged. Restore it from a copy.") from None
+    if not blank and not assignment.options.paper:
+        raise FileError(f"{name} has no {BLANK}. Restore it from a copy.")
+    return Stored(assignment, manifest, blank)
 
 
 def _read_files(given: Any) -> tuple[str, bytes, bytes]:
@@ -79,12 +82,14 @@ def _read_files(given: Any) -> tuple[str, bytes, bytes]:
         folder = as_path(given)
         if not (folder / MANIFEST).is_file():
             raise FileError(f"{folder} has no {MANIFEST}. Give the folder that `xltree assign` wrote.")
-        return str(folder), read_bytes(folder / MANIFEST), read_bytes(folder / BLANK)
+        blank = read_bytes(folder / BLANK) if (folder / BLANK).exists() else b""
+        return str(folder), read_bytes(folder / MANIFEST), blank
     file = read_input(given)
     try:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             (manifest,) = [name for name in archive.namelist() if name.endswith(MANIFEST)]
-            return file.name, archive.read(manifest), archive.read(manifest.removesuffix(MANIFEST) + BLANK)
+            beside = manifest.removesuffix(MANIFEST) + BLANK
+            return file.name, archive.read(manifest), archive.read(beside) if beside in archive.namelist() else b""
     except ARCHIVE_DAMAGE:
         raise FileError(
             f"{file.name} is not an assignment. Give the folder that `xltree assign` wrote, or a zip of it."
@@ -93,13 +98,15 @@ def _read_files(given: Any) -> tuple[str, bytes, bytes]:
 
 def _task(assignment: Assignment) -> dict[str, Any]:
     test = assignment.test
+    # Stored only where it is set, so that the fingerprints of folders from before it stay as they were.
+    options = [*_STORED_OPTIONS, "paper"] if assignment.options.paper else _STORED_OPTIONS
     return {
         "weight": assignment.table.weight_name,
         "columns": [{"name": column.name, "labels": column.labels} for column in assignment.table.columns],
         "table": _cells(assignment.table),
         "test": _cells(test) if test else None,
         "test_labels": [column.labels for column in test.columns] if test else None,
-        "options": {name: _plain(getattr(assignment.options, name)) for name in _STORED_OPTIONS},
+        "options": {name: _plain(getattr(assignment.options, name)) for name in options},
         "questions": [_question_data(question) for question in assignment.questions],
         "points": {step.value: float(points) for step, points in assignment.points.items()},
     }

@@ -69,6 +69,12 @@ def _tree(command: _Command) -> None:
     command.add_options()
 
 
+def _explain(command: _Command) -> None:
+    command.add("source", metavar="SOURCE", help=_SOURCE)
+    command.add_output("FILE.docx|FILE.html", required=True)
+    command.add_options()
+
+
 def _predict(command: _Command) -> None:
     command.add("source", metavar="SOURCE", help=_SOURCE)
     command.add("new", metavar="NEW", help="a table with the same attributes, in any order")
@@ -114,6 +120,7 @@ def _grade(command: _Command) -> None:
 _COMMANDS: dict[str, tuple[Callable[[_Command], None], commands.Action, str]] = {
     "build": (_build, commands.build, "Write the workbook, by default to output/<name>.xlsx, and print the tree."),
     "tree": (_tree, commands.tree, "Print the tree, with no workbook."),
+    "explain": (_explain, commands.explain, "Write the worked solution, as a Word file or a web page."),
     "predict": (_predict, commands.predict, "Apply the tree to new records."),
     "assign": (_assign, commands.assign, "Write a worksheet and an answer key for each student."),
     "verify": (_verify, commands.verify, "Recalculate a workbook, and compare each formula with its stored value."),

@@ -50,6 +50,11 @@ def tree(given: Namespace, progress: OnProgress) -> Outcome:
     return _shown(grown, given, given.picture)
 
 
+def explain(given: Namespace, progress: OnProgress) -> Outcome:
+    grown = xltree.explain(given.source, given.output, force=given.force, progress=progress, **_settings(given))
+    return Outcome(str(grown), grown.notices, f"Wrote {grown.path}")
+
+
 def predict(given: Namespace, progress: OnProgress) -> Outcome:
     from xltree.files.writing import Output
     from xltree.render.csv_text import as_csv

@@ -1,4 +1,4 @@
-"""Tells a workbook or a zip that is just as xltree wrote it from one that somebody has saved since."""
+"""Tells a workbook, a document or a zip that is just as xltree wrote it from one that somebody has saved since."""
 
 import hashlib
 import io
@@ -9,6 +9,7 @@ from collections.abc import Mapping
 
 PROPERTIES = "docProps/core.xml"
 _CREATOR = re.compile(rb">xltree[^<]*<")
+_PAGE_SEAL = b"<!-- xltree "
 
 
 def seal(archive: zipfile.ZipFile, properties: bytes) -> None:
@@ -26,7 +27,14 @@ def sealed_zip(files: Mapping[str, bytes]) -> bytes:
     return stream.getvalue()
 
 
+def sealed_page(page: bytes) -> bytes:
+    """A web page, with a digest of it as its last line."""
+    return page + _PAGE_SEAL + hashlib.sha256(page).hexdigest()[:12].encode() + b" -->\n"
+
+
 def is_sealed(content: bytes) -> bool:
+    if content == sealed_page(content.rpartition(_PAGE_SEAL)[0]):
+        return True
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if archive.comment:

@@ -1,7 +1,7 @@
 """Works out the Explanation of each node, by holding its contest again and keeping every number."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,8 +35,11 @@ from xltree.planner.tree import Place, Tree
 CLASSROOM_RECORDS, MOST_SHOWN, BEST_FEW = 40, 40, 3
 
 
-def explain(problem: Problem, tree: Tree) -> Iterator[list[Explanation]]:
-    """Level by level, each node at which a split was sought; or else the root, to say why none was."""
+def explain(problem: Problem, tree: Tree, only: Collection[Place] | None = None) -> Iterator[list[Explanation]]:
+    """Level by level, each node at which a split was sought; or else the root, to say why none was.
+
+    With `only`, just those nodes are worked out.
+    """
     if not tree.root.node.searched:
         yield [Explanation(tree.root, score_group(problem.criterion, tree.root.node.tally))]
         return
@@ -44,6 +47,10 @@ def explain(problem: Problem, tree: Tree) -> Iterator[list[Explanation]]:
         searched = [place for place in tree.places if place.depth == depth and place.node.searched]
         if not searched:
             return
+        if only is not None:
+            if all(place.depth < depth for place in only):
+                return
+            searched = [place for place in searched if place in only]
         serials, ids = np.array([place.node.serial for place in searched]), [place.id for place in searched]
         explanations = []
         for batch, frontier in batches(problem, flow.by_node(), serials, ids):

@@ -1,4 +1,4 @@
-"""`xltree assign`: from a table and a class list to a folder of worksheets and keys."""
+"""`xltree assign`: from a table and a class list to a folder of worksheets, or questions on paper, and keys."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,6 +12,8 @@ from xltree.classroom.assignment import Assignment, file_names
 from xltree.classroom.course_systems.exports import read_roster
 from xltree.classroom.course_systems.returns import name_to
 from xltree.classroom.course_systems.roster import Roster
+from xltree.classroom.paper.fitting import cut_to_fit
+from xltree.classroom.paper.printouts import Printouts
 from xltree.classroom.storage import BLANK, MANIFEST, Stored, fingerprint, manifest_bytes, read_assignment
 from xltree.errors import FileError, InputError
 from xltree.files.reading import paths_of, read_bytes
@@ -24,6 +26,7 @@ from xltree.study import Study, make_study
 _KEYS, _WORKSHEETS, _HANDOUT = "keys", "students", "handout.zip"
 _WORKSHEET = "worksheet.xlsx"
 _SHARED = f"{_WORKSHEETS}/{_WORKSHEET}"
+_ALL_QUESTIONS = "questions.docx"
 
 
 @dataclass(frozen=True)
@@ -50,17 +53,26 @@ def assign(
     folder = destination.path
     earlier = read_assignment(folder) if folder and not force and (folder / MANIFEST).exists() else None
     before = earlier.assignment if earlier else None
+    if study.options.paper:
+        study = cut_to_fit(study, notices)
     assignment = _set_or_resume(study, roster, before, folder, notices, progress)
 
-    handouts, paths = Handouts(assignment), _paths(assignment)
+    handouts = Printouts(assignment, study.positive) if assignment.options.paper else Handouts(assignment)
+    paths = _paths(assignment)
     kept_files = _kept_files(assignment, before, folder) if before and folder else set()
     wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]
     files: dict[str, bytes] = {}
     for student in counted(wanting, "Worksheet", progress):
         theirs = zip(paths[student.id], handouts.key_and_worksheet(student))
         files |= {path: content for path, content in theirs if path not in kept_files}
-    hand_out = _add_class_files(files, handouts, kept_files, folder)
-    _write(destination, handouts, files, earlier)
+    if isinstance(handouts, Printouts):
+        hand_out = _ALL_QUESTIONS
+        if files or not (folder and (folder / hand_out).is_file()):
+            files[hand_out] = handouts.all_questions()
+    else:
+        hand_out = _add_class_files(files, handouts, kept_files, folder)
+        assignment = _with_form(handouts, files, before, folder)
+    _write(destination, assignment, files, earlier)
 
     notices += _for_late_students(assignment, is_replaced=before is not None and _SHARED in files)
     written = tuple(student.id for student in wanting)
@@ -105,7 +117,8 @@ def _check_is_same(earlier: Assignment, planned: Assignment, folder: Path | None
 def _paths(assignment: Assignment) -> dict[str, list[str]]:
     """Each student's key and, if they have one of their own, worksheet."""
     folders = [_KEYS] if assignment.options.one_file else [_KEYS, _WORKSHEETS]
-    names = file_names(student.id for student in assignment.students)
+    ids = [student.id for student in assignment.students]
+    names = file_names(ids, ".docx", unnamed="question") if assignment.options.paper else file_names(ids)
     return {student: [f"{folder}/{name}" for folder in folders] for student, name in names.items()}
 
 
@@ -137,21 +150,24 @@ def _add_class_files(files: dict[str, bytes], handouts: Handouts, kept: set[str]
     return _HANDOUT
 
 
-def _write(destination: Output, handouts: Handouts, files: dict[str, bytes], earlier: Stored | None) -> None:
-    """The manifest goes last, so that it never lists a student whose files are not there."""
+def _with_form(
+    handouts: Handouts, files: dict[str, bytes], earlier: Assignment | None, folder: Path | None
+) -> Assignment:
+    """A new assignment gets what grading needs. One that goes on must have its answers where they were."""
     assignment = handouts.assignment
-    if earlier:
-        if files and not assignment.form.has_cells_of(handouts.form):
-            raise FileError(
-                f"{destination.path} was laid out by another version of xltree. Put the new students in a new folder."
-            )
-        files[MANIFEST] = manifest_bytes(assignment)
-        destination.write_folder(files, {MANIFEST: digest(earlier.manifest)})
-        return
-    stale = [path for path in _replaced_files(destination.path) if path not in files]
-    files[BLANK] = handouts.blank()
-    files[MANIFEST] = manifest_bytes(replace(assignment, form=handouts.form))
-    destination.write_folder(files)
+    if not earlier:
+        files[BLANK] = handouts.blank()
+        return replace(assignment, form=handouts.form)
+    if files and not assignment.form.has_cells_of(handouts.form):
+        raise FileError(f"{folder} was laid out by another version of xltree. Put the new students in a new folder.")
+    return assignment
+
+
+def _write(destination: Output, assignment: Assignment, files: dict[str, bytes], earlier: Stored | None) -> None:
+    """The manifest goes last, so that it never lists a student whose files are not there."""
+    stale = [] if earlier else [path for path in _replaced_files(destination.path) if path not in files]
+    files[MANIFEST] = manifest_bytes(assignment)
+    destination.write_folder(files, {MANIFEST: digest(earlier.manifest)} if earlier else {})
     destination.remove(stale)
 
 
@@ -163,4 +179,4 @@ def _replaced_files(folder: Path | None) -> Iterable[str]:
         paths = _paths(read_assignment(folder).assignment)
     except FileError:
         return []
-    return [_SHARED, _HANDOUT, *(path for theirs in paths.values() for path in theirs)]
+    return [_SHARED, _HANDOUT, _ALL_QUESTIONS, BLANK, *(path for theirs in paths.values() for path in theirs)]

@@ -65,6 +65,8 @@ def grade(
     rosters = paths_of(roster)
     stored, destination = read_assignment(assignment), Output.to(output, force, rosters)
     task, notices = stored.assignment, list[str]()
+    if task.options.paper:
+        raise InputError("This assignment is on paper, so it is marked by hand. Its solutions are in keys/.")
     if task.options.practice:
         raise InputError("These are practice worksheets, which show their answers. Assign without --practice.")
     listed = task.roster
