@@ -173,6 +173,10 @@ def comparisons(real):
     yield "verify, 10,000 records : formualizer alone", None, lambda: verifying(build(table(10_000)))
     live = [*XLTREE, "live", "-o", "built.xlsx", "--force"]
     yield "verify, the live workbook : formualizer alone", None, lambda: verifying(live)
+    for lesson in ("loan", "golf-missing", "admissions"):
+        for kind in ("docx", "html"):
+            explain = [*XLTREE, "explain", lesson, "-o", f"solution.{kind}", "--force"]
+            yield f"explain, {lesson} as {kind} : build", 2, lambda one=explain, lesson=lesson: (one, build(lesson))
     yield "live : build", None, lambda: ([*XLTREE, "live", "-o", "live.xlsx"], build("weather"))
 
 

@@ -1,4 +1,4 @@
-"""Every kind of workbook is valid by Microsoft's Open XML SDK."""
+"""Every kind of workbook and Word file is valid by Microsoft's Open XML SDK."""
 
 import json
 import re
@@ -58,6 +58,23 @@ def test_pruning_test_records_folds_and_charts(faults, lesson, options, tmp_path
 
 def test_the_live_workbook(faults, tmp_path):
     assert faults(xltree.live(output=tmp_path / "live.xlsx").path) == []
+
+
+@pytest.mark.parametrize(
+    ("lesson", "options"),
+    [
+        ("rent", {"test": 0.25}),
+        pytest.param("golf-missing", {"algorithm": "j48"}, marks=pytest.mark.wide),
+        pytest.param("loan", {"criterion": "goodness"}, marks=pytest.mark.wide),
+    ],
+)
+def test_a_solution_in_word(faults, lesson, options, tmp_path):
+    assert faults(xltree.explain(lesson, tmp_path / "solution.docx", **options).path) == []
+
+
+@pytest.mark.wide
+def test_questions_on_paper(faults, tmp_path):
+    assert faults(assigned(tmp_path, paper=True) / "questions.docx") == []
 
 
 def assigned(folder, **options):

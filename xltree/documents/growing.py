@@ -14,8 +14,8 @@ from xltree.planner.tree import Node, Place, Tree
 from xltree.render.svg import so_far
 from xltree.words import plural
 
-# Counted in attributes at nodes, of which about three fill a page.
-_PLEASANT, _HARD_LIMIT = 48, 5_000
+# Counted in attributes at nodes. With two classes, about three of those fill a page.
+_PLEASANT, _HARD_LIMIT = 48, 3_000
 
 
 def growing(model: Model) -> Iterator[Block]:
@@ -87,14 +87,15 @@ def _without(place: Place, kept: set[Place]) -> Node:
 
 
 def _upper_levels(model: Model, needed: list[Place]) -> list[Place]:
-    wanted, cost = model.problem.options.levels, 0
+    wanted, cost = model.problem.options.levels, 0.0
+    length = max(1, len(model.problem.table.target.labels) / 3)  # of an equation
     shown: list[Place] = []
     for depth, places in groupby(needed, key=lambda place: place.depth):
         level = list(places)
-        cost += sum(int(place.node.candidates.sum()) for place in level)
+        cost += length * sum(int(place.node.candidates.sum()) for place in level)
         if depth == wanted or (wanted == AUTO and depth and cost > _PLEASANT):
             break
-        if cost > _HARD_LIMIT:
+        if depth and cost > _HARD_LIMIT:
             raise InputError(
                 f"That much working is more than a document can hold; {plural(depth, 'level')} would fit. "
                 f"Use --levels {depth} or --levels auto, or grow a smaller tree with --max-depth."

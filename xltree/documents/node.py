@@ -23,13 +23,15 @@ def node_heading(place: Place) -> Heading:
     return Heading(shorten(f"Node {place.id}: {describe(place.path)}", 300), 2)
 
 
-def node_working(problem: Problem, explanation: Explanation, pruned: Collection[str] = ()) -> Iterator[Block]:
+def node_working(
+    problem: Problem, explanation: Explanation, pruned: Collection[str] = (), most_worked: int | None = _MOST_WORKED
+) -> Iterator[Block]:
     """`pruned` has the ids of the nodes that pruning makes into leaves."""
     place, working = explanation.place, Working(problem, explanation)
     yield node_heading(place)
     yield from working.before_the_split()
     rivals = [candidate for candidate in explanation.candidates if divides(explanation, candidate)]
-    worked = sorted(rivals, key=lambda rival: _prominence(explanation, rival), reverse=True)[:_MOST_WORKED]
+    worked = sorted(rivals, key=lambda rival: _prominence(explanation, rival), reverse=True)[:most_worked]
     if len(worked) < len(rivals):
         yield note(f"The best {len(worked)} of {len(rivals):,} attributes are worked here, and all are compared.")
     for candidate in rivals:

@@ -1,5 +1,7 @@
 """A tree in pictures that can be read on a page. A large one takes several."""
 
+from collections.abc import Callable
+
 from xltree.documents.model import PAGE_PIXELS, Block, Picture, note
 from xltree.planner.drawing import Part, parts
 from xltree.planner.tree import Tree
@@ -12,7 +14,7 @@ _MOST_LEVELS, _MOST_PICTURES = 4, 8
 
 
 def whole_tree(tree: Tree, title: str) -> list[Block]:
-    pieces = _parts(tree, _MOST_PICTURES + 1)
+    pieces = _widest_that_fit(lambda slots: parts(tree, slots, _MOST_LEVELS, _MOST_PICTURES + 1))
     pictures: list[Block] = [
         Picture(
             draw_part(part, f"{title}, continued at node {part.top.place.id}" if position else title, numbered=True)
@@ -26,16 +28,21 @@ def whole_tree(tree: Tree, title: str) -> list[Block]:
 
 def after_split(tree: Tree, node: str) -> list[Picture]:
     """The part of the tree so far in which this node has its branches."""
+
+    def parts_with_node(slots: int) -> list[Part]:
+        pieces = parts(tree, slots, _MOST_LEVELS, len(tree.places))
+        return [part for part in pieces if any(box.place.id == node and box.children for box in part.top.walk())]
+
     return [
         Picture(draw_part(part, f"The tree after splitting node {node}", highlight=node, numbered=True))
-        for part in _parts(tree, len(tree.places))
-        if any(box.place.id == node and box.children for box in part.top.walk())
-    ][:_MOST_PICTURES]
+        for part in _widest_that_fit(parts_with_node)[:_MOST_PICTURES]
+    ]
 
 
-def _parts(tree: Tree, most: int) -> list[Part]:
+def _widest_that_fit(parts_with: Callable[[int], list[Part]]) -> list[Part]:
+    """`parts_with` takes the most leaves that a part may have side by side."""
     for slots in _SLOTS:
-        pieces = parts(tree, slots, _MOST_LEVELS, most)
+        pieces = parts_with(slots)
         if all(draw_part(part, "", numbered=True).width <= _WIDEST for part in pieces):
             break
     return pieces

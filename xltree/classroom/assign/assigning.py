@@ -57,7 +57,7 @@ def assign(
         study = cut_to_fit(study, notices)
     assignment = _set_or_resume(study, roster, before, folder, notices, progress)
 
-    handouts = Printouts(assignment, study.positive) if assignment.options.paper else Handouts(assignment)
+    handouts = Printouts(assignment) if assignment.options.paper else Handouts(assignment)
     paths = _paths(assignment)
     kept_files = _kept_files(assignment, before, folder) if before and folder else set()
     wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]

@@ -21,7 +21,6 @@ from xltree.words import listing, number, shorten
 @dataclass(frozen=True, eq=False)
 class Printouts:
     assignment: Assignment
-    positive: int  # the positive class's position
 
     def key_and_worksheet(self, student: Student) -> list[bytes]:
         """The solution, and the question."""
@@ -51,10 +50,10 @@ class Printouts:
         yield note(f"{ROUNDING} In a tie, this solution takes the first, and a student may take either.")
         yield Heading("Growing the tree")
         for explanation in solved.explanations:
-            yield from node_working(solved.exercise.problem, explanation)
+            yield from node_working(solved.exercise.problem, explanation, most_worked=None)
         yield from tree_and_rules(solved.tree)
         if assignment.test:
-            yield from self._tested(Judged(solved.tree, assignment.test, self.positive))
+            yield from self._tested(Judged(solved.tree, assignment.test))
 
     def _tested(self, judged: Judged) -> Iterator[Block]:
         yield Heading("The test records")

@@ -1,5 +1,6 @@
 """A document as one web page, with MathML and inline SVG. It runs no script and fetches nothing."""
 
+import re
 from collections.abc import Iterable
 
 from xltree.documents import maths
@@ -103,7 +104,9 @@ def _table(table: Table) -> str:
 def _mathml(part: maths.Maths) -> str:
     match part:
         case maths.Text(text):
-            return f"<mtext>{_text(text)}</mtext>"
+            # Each mtext is set on its own, so a label cannot turn its brackets around. Plain spaces at its ends go.
+            pieces = (re.sub("^ | $", "\u00a0", piece) for piece, _ in by_direction(text))
+            return f"<mrow>{''.join(f'<mtext>{escaped(piece)}</mtext>' for piece in pieces)}</mrow>"
         case maths.Variable(text):
             return f"<mi>{text}</mi>"
         case maths.Number(text):

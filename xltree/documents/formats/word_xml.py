@@ -73,8 +73,9 @@ def equation_xml(lines: Sequence[maths.Row]) -> str:
 def _omml(part: maths.Maths) -> str:
     match part:
         case maths.Text(text):
-            pieces = (piece + _LEFT_TO_RIGHT * turned for piece, turned in by_direction(text))
-            return _maths_run("".join(pieces), "<m:rPr><m:nor/></m:rPr>")
+            # LibreOffice takes a straight quotation mark for the end of the text.
+            pieces = by_direction(text.replace('"', "”"))
+            return "".join(_maths_run(piece, "<m:rPr><m:nor/></m:rPr>") for piece, _ in pieces)
         case maths.Variable(text) | maths.Number(text) | maths.Sign(text):
             return _maths_run(text)
         case maths.Row(items):
