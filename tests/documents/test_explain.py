@@ -38,7 +38,7 @@ def test_each_split_has_its_working_its_reason_and_its_picture():
         ("loan", {"split": {"1": "Homeowner"}}, "The split on Homeowner was chosen in advance"),
         ("loan", {"algorithm": "cart"}, "Marital status: the subsets tried"),
         ("loan", {"max_depth": 0}, "ALWAYS Default = No"),
-        ("weather", {"leaves": 1}, "The grown tree has 5 leaves, and pruning leaves 1."),
+        ("weather", {"leaves": 1}, "The grown tree has 5 leaves, and the pruned tree has 1."),
         ("sunburn", {}, "IF Lotion = no THEN Result = sunburned"),
     ],
 )

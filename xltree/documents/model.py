@@ -51,7 +51,7 @@ class Table:
     def widths(self) -> list[float]:
         """Of the columns. Text is folded, the widest first, until the table fits or can be no narrower."""
         columns = list(zip(self.headings, *self.rows))
-        wanted = [max(1.1 * text_width(heading), *map(text_width, cells), 1) for heading, *cells in columns]
+        wanted = [max(1.1 * text_width(heading), *map(_room_for, cells), 1) for heading, *cells in columns]
         numbers = [max(map(text_width, columns[at][1:])) if at in self.numbers else 0 for at in range(len(columns))]
         for most in range(_WIDEST_COLUMN, _NARROWEST_FOLDED - 1, -2):
             widths = [max(min(text, most), number) + _CELL_PADDING for text, number in zip(wanted, numbers)]
@@ -73,6 +73,11 @@ class Document:
     title: str
     blocks: Sequence[Block]
     has_page_numbers: bool = True
+
+
+def _room_for(text: str) -> float:
+    """Other scripts come from other fonts, which are often wider."""
+    return text_width(text) * (1 if text.isascii() else 1.3)
 
 
 def note(text: str) -> Paragraph:

@@ -41,7 +41,7 @@ def pruning(model: Model) -> Iterator[Block]:
     if after == before:
         yield Paragraph(f"The grown tree has {before:,} leaves, and pruning keeps them all.")
     else:
-        yield Paragraph(f"The grown tree has {before:,} leaves, and pruning leaves {after:,}.")
+        yield Paragraph(f"The grown tree has {before:,} leaves, and the pruned tree has {after:,}.")
     left = plural(model.collapsed.leaf_count, "leaf", "leaves")
     if options.cp is not None:
         yield Paragraph(

@@ -78,7 +78,7 @@ def _preparation(model: Model) -> list[str]:
     prepared = dict.fromkeys(step.column for step in model.recipe.steps)
     if not prepared:
         return []
-    return [f"The values of {listing(prepared)} are shown as prepared: checked, filled in or put into bins."]
+    return [f"The values of {listing(prepared)} are shown as prepared: checked, ordered, filled in or binned."]
 
 
 def _method(problem: Problem) -> Iterator[Block]:

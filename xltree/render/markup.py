@@ -7,7 +7,7 @@ import re
 _UNFIT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u202a-\u202e\u2066-\u2069]")
 _LETTER = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 # Words of a script that runs from right to left, with what joins them and any number that stands among them.
-_RIGHT_TO_LEFT = re.compile(f"({_LETTER}+(?:[ 0-9/\u200c\u200d-]+{_LETTER}+)*)")
+_RIGHT_TO_LEFT = re.compile(f"({_LETTER}+(?:[ 0-9\u200c\u200d-]+{_LETTER}+)*)")
 
 
 def escaped(text: str) -> str:
@@ -21,4 +21,4 @@ def by_direction(text: str) -> list[tuple[str, bool]]:
 
 def isolated(label: str) -> str:
     """Escaped, and such that a count after an Arabic or Hebrew label stays after it."""
-    return f"\u2068{escaped(label)}\u2069" if _RIGHT_TO_LEFT.search(label) else escaped(label)
+    return _RIGHT_TO_LEFT.sub("\u2068\\1\u2069", escaped(label))

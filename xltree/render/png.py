@@ -6,7 +6,7 @@ from functools import cache
 from xltree.errors import InputError
 from xltree.render.svg import FONTS, Drawing
 
-_ZOOM, _MOST_PIXELS = 2.5, 16_000
+_ZOOM, _MOST_PIXELS = 2, 16_000
 _IN_NO_FONT = "\U0010fffd"
 
 

@@ -141,7 +141,10 @@ def _sealed(file: Any, title: str) -> bytes:
         del relations[key]
     saved, sealed = io.BytesIO(), io.BytesIO()
     file.save(saved)
-    with zipfile.ZipFile(saved) as parts, zipfile.ZipFile(sealed, "w", zipfile.ZIP_DEFLATED) as archive:
+    with (
+        zipfile.ZipFile(saved) as parts,
+        zipfile.ZipFile(sealed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         for name in parts.namelist():
             if name != PROPERTIES:
                 archive.writestr(name, parts.read(name))
