@@ -28,6 +28,10 @@ def amount(count: float) -> str:
     return str(count) if isinstance(count, int) else f"{math.floor(count * 100 + 0.5 + 1e-7) / 100:.2f}"
 
 
+def money(total: float) -> str:
+    return f"{total + 0.0:,.2f}".removesuffix(".00").replace("-", "−")
+
+
 def name_and_id(name: str, student: str) -> str:
     return f"{name} ({student})" if name else student
 

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 
 
 def migrated(data: dict[str, Any]) -> dict[str, Any]:
+    """Format 3 only adds to 2: the step `measures`, and the options `positive` and `paper`."""
     if data["format"] == 1:
         _from_format_1(data)
     return data

@@ -29,6 +29,8 @@ STEP_TITLES = {
     Step.MEASURES: "Measures",
 }
 
+USUAL_STEPS = [step for step in Step if step is not Step.MEASURES]
+
 # Unless the instructor gives others.
 USUAL_POINTS = {
     Step.THRESHOLDS: 4,

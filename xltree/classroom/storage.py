@@ -30,7 +30,7 @@ MANIFEST, BLANK = "grading/assignment.json", "grading/blank.xlsx"
 _STORED_OPTIONS = (
     *("algorithm", "criterion", "thresholds", "counts"),
     *("max_depth", "min_split", "min_leaf", "min_purity", "min_gain", "positive"),
-    *("seed", "example", "practice", "one_file"),
+    *("seed", "example", "practice", "one_file", "paper"),
 )
 
 
@@ -38,7 +38,7 @@ _STORED_OPTIONS = (
 class Stored:
     assignment: Assignment
     manifest: bytes
-    blank: bytes  # a worksheet as it was handed out, which feedback is written on
+    blank: bytes  # a worksheet as it was handed out, which feedback is written on; empty for one on paper
 
 
 def fingerprint(assignment: Assignment) -> str:
@@ -69,9 +69,12 @@ def read_assignment(given: Any) -> Stored:
             raise FileError(
                 f"{name} has format {data['format']}, and this xltree reads up to {FORMAT}. Upgrade xltree."
             )
-        return Stored(_assignment(migrated(data)), manifest, blank)
+        assignment = _assignment(migrated(data))
     except (ValueError, LookupError, TypeError, AttributeError, InputError):
         raise FileError(f"{MANIFEST} in {name} is damaged. Restore it from a copy.") from None
+    if not blank and not assignment.options.paper:
+        raise FileError(f"{name} has no {BLANK}. Restore it from a copy.")
+    return Stored(assignment, manifest, blank)
 
 
 def _read_files(given: Any) -> tuple[str, bytes, bytes]:
@@ -79,12 +82,14 @@ def _read_files(given: Any) -> tuple[str, bytes, bytes]:
         folder = as_path(given)
         if not (folder / MANIFEST).is_file():
             raise FileError(f"{folder} has no {MANIFEST}. Give the folder that `xltree assign` wrote.")
-        return str(folder), read_bytes(folder / MANIFEST), read_bytes(folder / BLANK)
+        blank = read_bytes(folder / BLANK) if (folder / BLANK).exists() else b""
+        return str(folder), read_bytes(folder / MANIFEST), blank
     file = read_input(given)
     try:
         with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
             (manifest,) = [name for name in archive.namelist() if name.endswith(MANIFEST)]
-            return file.name, archive.read(manifest), archive.read(manifest.removesuffix(MANIFEST) + BLANK)
+            beside = manifest.removesuffix(MANIFEST) + BLANK
+            return file.name, archive.read(manifest), archive.read(beside) if beside in archive.namelist() else b""
     except ARCHIVE_DAMAGE:
         raise FileError(
             f"{file.name} is not an assignment. Give the folder that `xltree assign` wrote, or a zip of it."

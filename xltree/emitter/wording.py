@@ -1,9 +1,12 @@
 """An Explanation in words. Nothing here is a cell, and nothing is worked out."""
 
+from xltree.choices import Pruning
 from xltree.emitter.criteria import FORMULAS
 from xltree.emitter.stopping import STOPS, limits, no_split_sentence
 from xltree.planner.explanation import Barred, Explanation, Search, Won
 from xltree.planner.problem import Problem
+from xltree.planner.pruning.bottom_up import Verdict
+from xltree.planner.pruning.pessimistic import MARGIN
 from xltree.planner.tree import Place, Stop
 from xltree.words import listing, shorten
 
@@ -12,6 +15,23 @@ KNOWN_SHARE = (
 )
 SHARING = "Records that lack the value go down every branch in proportion. Data shows each one's weight at each node."
 CLASSES_TIE = "The classes tie, and a tie goes to the first class."
+
+HOW_PRUNED = {
+    Pruning.VALIDATION: "A node becomes a leaf if that does no worse on the validation records than its subtree.",
+    Pruning.PESSIMISTIC: (
+        "Each leaf is charged the upper confidence limit of its errors. A node becomes a leaf unless its subtree "
+        f"is better by more than {MARGIN}."
+    ),
+    Pruning.EARLY: (
+        "From the root down, a node is split only if its branches, as leaves, make fewer validation errors than it "
+        "does."
+    ),
+    Pruning.COST: "The smallest tree with the least validation error is kept.",
+    Pruning.CV: "The smallest tree within one standard error of the fewest cross-validated errors is kept.",
+}
+RAISING = "J48 also tries raising the largest branch into the node's place, with all of the node's records."
+BY_SIZE = "The largest tree with at most {leaves} is kept."
+VERDICTS = {Verdict.KEEP: "keep", Verdict.PRUNE: "make a leaf", Verdict.RAISE: "raise"}
 
 _MOST_BARRED = 5
 _BARRED = {

@@ -1,7 +1,7 @@
 """Works out the Explanation of each node, by holding its contest again and keeping every number."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,7 +35,7 @@ from xltree.planner.tree import Place, Tree
 CLASSROOM_RECORDS, MOST_SHOWN, BEST_FEW = 40, 40, 3
 
 
-def explain(problem: Problem, tree: Tree, only: Container[int] | None = None) -> Iterator[list[Explanation]]:
+def explain(problem: Problem, tree: Tree, only: Collection[int] | None = None) -> Iterator[list[Explanation]]:
     """Level by level, each node at which a split was sought; or else the root, to say why none was.
 
     `only` has the serials of those that are wanted, if not all are.
@@ -45,9 +45,9 @@ def explain(problem: Problem, tree: Tree, only: Container[int] | None = None) ->
         return
     for depth, (flow, _) in enumerate(tree.flows(problem.table)):
         searched = [place for place in tree.places if place.depth == depth and place.node.searched]
-        searched = [place for place in searched if only is None or place.node.serial in only]
-        if not searched:
+        if not searched or (only is not None and max(only, default=-1) < searched[0].node.serial):
             return
+        searched = [place for place in searched if only is None or place.node.serial in only]
         serials, ids = np.array([place.node.serial for place in searched]), [place.id for place in searched]
         explanations = []
         for batch, frontier in batches(problem, flow.by_node(), serials, ids):

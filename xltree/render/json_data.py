@@ -50,12 +50,10 @@ def _payoff(decisions: Decisions) -> dict[str, Any]:
         "theory": break_even(decisions.payoff),
         "act_on": [leaf.id for leaf in decisions.leaves_to_act_on],
     }
-    sides = {"training": decisions.training, "validation": decisions.validation, "test": decisions.test}
-    for name, judged in sides.items():
-        if judged:
-            cut_offs = {"total": decisions.cut_off, "everyone": EVERYBODY, "no_one": NOBODY}
-            data[name] = {key: decisions.total_at(cut_off, judged) for key, cut_off in cut_offs.items()}
-            data[name]["as_predicted"] = decisions.total_as_predicted(judged)
+    cut_offs = {"total": decisions.cut_off, "everyone": EVERYBODY, "no_one": NOBODY}
+    for name, judged in decisions.sides.items():
+        data[name] = {key: decisions.total_at(cut_off, judged) for key, cut_off in cut_offs.items()}
+        data[name]["as_predicted"] = decisions.total_as_predicted(judged)
     return data
 
 

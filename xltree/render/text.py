@@ -8,7 +8,7 @@ from xltree.planner.rules import prediction_text
 from xltree.planner.tally import Tally
 from xltree.planner.tree import Tree
 from xltree.study import Study
-from xltree.words import amount, plural, rounded
+from xltree.words import amount, number, plural, rounded
 
 # With more classes, a node lists only those that it has.
 _MOST_CLASSES_LISTED = 4
@@ -52,5 +52,5 @@ def _figures(study: Study) -> list[str]:
     if decisions := study.decisions:
         side, judged = ("test", test) if test else ("training", study.on_training)
         cut_off, total = rounded(decisions.cut_off), decisions.total_at(decisions.cut_off, judged)
-        lines.append(f"Best cut-off: {cut_off}, with a total of {total:,.2f} on the {side} records")
+        lines.append(f"Best cut-off: {cut_off}, with a total of {number(total)} on the {side} records")
     return lines

@@ -8,7 +8,7 @@ from typing import Any
 from xltree.choices import Missing
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.questions import Question, cuts_by_attribute, list_questions
-from xltree.classroom.steps import USUAL_POINTS, Step
+from xltree.classroom.steps import USUAL_POINTS, USUAL_STEPS, Step
 from xltree.errors import InputError
 from xltree.option_values import AUTO
 from xltree.options import Options
@@ -146,9 +146,8 @@ def _steps_asked(options: Options, questions: list[Question], test: Table | None
         raise InputError("Predictions, their confusion matrix and its measures need test records. Add --test.")
     if Step.MEASURES in named and not can_be_asked[Step.MEASURES]:
         raise InputError("The measures need classes, and this target holds numbers. Leave measures out of --ask.")
-    usual = set(Step) - {Step.MEASURES}
     # Every later number may depend on the thresholds, and a matrix on its predictions, so neither can be given.
-    wanted = (named or usual) | {Step.THRESHOLDS}
+    wanted = (named or set(USUAL_STEPS)) | {Step.THRESHOLDS}
     if Step.MEASURES in wanted:
         wanted.add(Step.CONFUSION)
     if Step.CONFUSION in wanted:

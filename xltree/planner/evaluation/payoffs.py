@@ -37,6 +37,11 @@ class Decisions:
     test: Judged | None
 
     @property
+    def sides(self) -> dict[str, Judged]:
+        sides = {"training": self.training, "validation": self.validation, "test": self.test}
+        return {name: judged for name, judged in sides.items() if judged}
+
+    @property
     def choosing(self) -> Judged:
         """The records on which the cut-off is chosen: never the test records, which judge it."""
         return self.validation or self.training

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 
 from xltree.choices import Pruning
 from xltree.emitter.book import Book
+from xltree.emitter.wording import BY_SIZE, HOW_PRUNED
 from xltree.planner.criteria import TIE
 from xltree.planner.model import Model
+from xltree.words import plural
 from xltree.xlsx.cells import Cell, across
 from xltree.xlsx.formulas import Failure, Formula, literal
 from xltree.xlsx.sheet import Line
@@ -23,15 +25,12 @@ class StepRow:
 def how_chosen(model: Model) -> str:
     options = model.problem.options
     if options.leaves:
-        return f"The largest tree with at most {options.leaves} leaves is kept."
+        return BY_SIZE.format(leaves=plural(options.leaves, "leaf", "leaves"))
     if options.prune is Pruning.CV:
         return (
-            f"Each step's errors in {model.fold_errors.folds} folds were computed by xltree. The smallest tree within "
-            "one standard error of the fewest is kept."
+            f"Each step's errors in {model.fold_errors.folds} folds were computed by xltree. {HOW_PRUNED[Pruning.CV]}"
         )
-    if options.prune is Pruning.COST:
-        return "The smallest tree with the least validation error is kept."
-    return ""
+    return HOW_PRUNED[Pruning.COST] if options.prune is Pruning.COST else ""
 
 
 def write_choice(book: Book, model: Model, limit: Line | None, verdict: Line, rows: dict[int, StepRow]) -> None:

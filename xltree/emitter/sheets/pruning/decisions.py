@@ -6,7 +6,7 @@ from dataclasses import replace
 from xltree.emitter.sheets.pruning.counts import HEADING, Counts, add_name, path_name
 from xltree.emitter.sheets.pruning.errors import Errors
 from xltree.emitter.styles import add_derived
-from xltree.emitter.wording import branch_name
+from xltree.emitter.wording import VERDICTS, branch_name
 from xltree.planner.conditions import describe
 from xltree.planner.pruning.bottom_up import Decision, Verdict
 from xltree.planner.pruning.pessimistic import pessimistic_errors
@@ -16,8 +16,7 @@ from xltree.xlsx.cells import Cell, across
 from xltree.xlsx.formulas import Failure, Formula, added, first_that_holds, literal
 from xltree.xlsx.sheet import Line, Sheet
 
-_WORDS = {Verdict.KEEP: "keep", Verdict.PRUNE: "make a leaf", Verdict.RAISE: "raise"}
-_KEEP, _PRUNE, _RAISE = (literal(_WORDS[verdict]) for verdict in (Verdict.KEEP, Verdict.PRUNE, Verdict.RAISE))
+_KEEP, _PRUNE, _RAISE = (literal(VERDICTS[verdict]) for verdict in (Verdict.KEEP, Verdict.PRUNE, Verdict.RAISE))
 _AFTER_RAISING = "{path}, after raising"
 # Then they are repeated, so that each page and screen has them.
 _ROWS_UNDER_HEADINGS = 24
@@ -70,7 +69,7 @@ class _Table:
         as_raised = self._add_total(line, self._write_raised(raised), decision.as_raised) if raised else None
 
         assert decision.verdict
-        word = _WORDS[decision.verdict]
+        word = VERDICTS[decision.verdict]
         line.at(self.last_heading.column - 1)
         verdict = line.add(Formula(self._verdict(as_leaf, as_subtree, as_raised), word), "bold right")
         after = line.add(decision.errors, self.errors.style)

@@ -12,10 +12,10 @@ from xltree.emitter.sheets.pruning.errors import Errors, PessimisticErrors, Trai
 from xltree.emitter.sheets.pruning.grown_tree import write_grown_tree
 from xltree.emitter.sheets.pruning.opening import Opening
 from xltree.emitter.sheets.pruning.yardsticks import Yardsticks
+from xltree.emitter.wording import HOW_PRUNED, RAISING
 from xltree.planner.model import Model
 from xltree.planner.pruning.bottom_up import Decision, Verdict
 from xltree.planner.pruning.outcome import Fate
-from xltree.planner.pruning.pessimistic import MARGIN
 from xltree.planner.tree import Place, Tree
 from xltree.words import plural
 from xltree.xlsx.sheet import Sheet
@@ -66,26 +66,20 @@ def _write_passes(sheet: Sheet, yardsticks: Yardsticks) -> None:
         return
     decisions, opened = {model.collapsed.root: model.pruning}, _opened(book, model.collapsed)
     if validation and book.problem.options.prune is Pruning.VALIDATION:
-        about = "A node becomes a leaf if that does no worse on the validation records than its subtree."
+        about = HOW_PRUNED[Pruning.VALIDATION]
         sheet.block("Reduced-error pruning", f"{about} {_BOTTOM_UP} {_TWO_SETS}")
         write_decisions(sheet, ValidationErrors(yardsticks, validation), decisions, opened)
         return
-    about = (
-        "Each leaf is charged the upper confidence limit of its errors. A node becomes a leaf unless its subtree "
-        f"is better by more than {MARGIN}."
-    )
+    about = HOW_PRUNED[Pruning.PESSIMISTIC]
     if book.problem.algorithm.raises_subtrees:
-        about += " J48 also tries raising the largest branch into the node's place, with all of the node's records."
+        about += f" {RAISING}"
     sheet.block("Pessimistic pruning", f"{about} {_BOTTOM_UP}")
     write_decisions(sheet, PessimisticErrors.with_constants(yardsticks, sheet), decisions, opened)
 
 
 def _write_early(sheet: Sheet, errors: ValidationErrors) -> None:
     early = errors.yardsticks.model.early
-    about = (
-        "From the root down, a node is split only if its branches, as leaves, make fewer validation errors than it "
-        "does. Each decision stands in bold, over its branches."
-    )
+    about = f"{HOW_PRUNED[Pruning.EARLY]} Each decision stands in bold, over its branches."
     sheet.block("Stopping early", f"{about} {_TWO_SETS}")
     _write_as_many_as_fit(sheet, errors, early, splits_to_open(errors.book, list(early)))
 
