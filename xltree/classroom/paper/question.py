@@ -75,7 +75,7 @@ def _tasks(assignment: Assignment, problem: Problem) -> dict[Step, str]:
         Step.PREDICTIONS: "Predict each test record. If its value has no branch, use the node where it stops.",
         Step.CONFUSION: "Count your predictions against the actual classes, in a confusion matrix.",
         Step.MEASURES: (
-            f"From it, work out the {listing(MEASURES_ASKED)}, with {assignment.options.positive} as the positive class."
+            f"From it, work out the {listing(MEASURES_ASKED)}. The positive class is {assignment.options.positive}."
         ),
     }
 
