@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 from xltree.words import listing
 
+OUT_OF_MEMORY = "This computer ran out of memory. Use fewer records or columns, or --max-depth."
+
 
 class XltreeError(Exception):
     """Anything that xltree refuses to do."""

@@ -13,6 +13,7 @@ from xltree.files.writing import Output
 from xltree.options import parse_settings
 
 FORMAT = 1
+_NOT_OPTIONS = ("data", "title", "about")
 _NAMES_A_TABLE = re.compile(rb"(?m)^data *= *['\"]")
 TEMPLATES = Path(str(files("xltree.templates")))
 
@@ -41,6 +42,11 @@ def built_in() -> dict[str, Path]:
     return {path.stem: path for path in paths if path.stem != "theme"}
 
 
+def built_in_files() -> dict[str, Path]:
+    """Their tables, by name."""
+    return {path.name: path for path in TEMPLATES.glob("*.csv")}
+
+
 def lessons() -> dict[str, str]:
     """The built-in lessons' names and titles."""
     return {name: read_lesson(path).title for name, path in built_in().items()}
@@ -48,6 +54,8 @@ def lessons() -> dict[str, str]:
 
 def open_lesson(source: Any) -> Lesson:
     """Take a DataFrame, a data file or its bytes, a lesson file or a built-in lesson's name."""
+    if isinstance(source, Lesson):
+        return source
     if is_frame(source):
         return Lesson("table", source)
     if is_in_memory(source):
@@ -67,23 +75,30 @@ def open_lesson(source: Any) -> Lesson:
     return read_lesson(path) if path.suffix.lower() == ".toml" else Lesson(path.stem, path)
 
 
-def read_lesson(path: Path) -> Lesson:
+def lesson_entries(name: object, content: bytes) -> dict[str, Any]:
+    """As they are written, but for the format's number. The options are checked."""
     try:
-        entries = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
+        entries = tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Put text and paths in 'single quotes'.") from None
+        raise InputError(f"{name} is not valid TOML: {error}. Put text and paths in 'single quotes'.") from None
     version = entries.pop("format", FORMAT)
     if version != FORMAT:
-        raise InputError(f"{path} has format {version!r}, and this xltree reads format {FORMAT}. Upgrade xltree.")
-    data, title, about = (entries.pop(key, "") for key in ("data", "title", "about"))
-    if not data or not isinstance(data, str):
-        raise InputError(f"{path} names no table. Add a line such as: data = 'table.csv'")
+        raise InputError(f"{name} has format {version!r}, and this xltree reads format {FORMAT}. Upgrade xltree.")
+    if not entries.get("data") or not isinstance(entries["data"], str):
+        raise InputError(f"{name} names no table. Add a line such as: data = 'table.csv'")
     try:
-        settings = parse_settings(entries)
+        parse_settings({key: value for key, value in entries.items() if key not in _NOT_OPTIONS})
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
+    return entries
+
+
+def read_lesson(path: Path) -> Lesson:
+    entries = lesson_entries(path, read_bytes(path))
+    data, title, about = (entries.pop(key, "") for key in _NOT_OPTIONS)
+    settings = parse_settings(entries)
     for key in ("test", "validation"):
         if isinstance(settings.get(key), str):
             settings[key] = path.parent / settings[key]

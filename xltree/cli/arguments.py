@@ -116,8 +116,18 @@ def _grade(command: _Command) -> None:
     command.add_these([OPTIONS[name] for name in ("id_column", "name_column", "encoding")])
 
 
+def _app(command: _Command) -> None:
+    command.add("--port", type=int, default=0, metavar="N", help="where to listen (default: any port that is free)")
+    command.add("--no-browser", action="store_true", help="only print the page's address")
+
+
+def _site(command: _Command) -> None:
+    command.add_output("DIR", required=True)
+
+
 # Each command's arguments, what it does with them, and its help.
 _COMMANDS: dict[str, tuple[Callable[[_Command], None], commands.Action, str]] = {
+    "app": (_app, commands.app, "Open a page in your browser that does every main job."),
     "build": (_build, commands.build, "Write the workbook, by default to output/<name>.xlsx, and print the tree."),
     "tree": (_tree, commands.tree, "Print the tree, with no workbook."),
     "explain": (_explain, commands.explain, "Write the worked solution, as a Word file or a web page."),
@@ -127,6 +137,7 @@ _COMMANDS: dict[str, tuple[Callable[[_Command], None], commands.Action, str]] = 
     "lessons": (_lessons, commands.lessons, "List the built-in lessons, or copy one out to edit."),
     "live": (_live, commands.live, "Write a workbook that regrows its own tree, by default to output/live.xlsx."),
     "grade": (_grade, commands.grade, "Mark the worksheets that came back."),
+    "site": (_site, commands.site, "Build that page as a static site, which needs nothing installed."),
 }
 
 
@@ -162,7 +173,7 @@ def _answer_without_command(arguments: Sequence[str]) -> NoReturn:
     parser = _Parser(
         prog="xltree",
         description="Turns a table into a workbook that teaches how a decision tree is built.",
-        epilog="Try: xltree build loan",
+        epilog="Try: xltree app, or xltree build loan",
     )
     parser.add_argument("--version", action="version", version=f"xltree {__version__}")
     listed = parser.add_subparsers(metavar="COMMAND")

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -122,3 +123,26 @@ def lessons(given: Namespace, progress: OnProgress) -> Outcome:
         copies = listing(copy_lesson(given.name, Path(given.output or "."), given.force))
         return Outcome(closing=f"Wrote {copies}")
     return Outcome("\n".join(f"{name:17}{title}" for name, title in xltree.lessons().items()))
+
+
+def app(given: Namespace, progress: OnProgress) -> Outcome:
+    import webbrowser
+
+    from xltree.app.server import Server
+
+    progress(Progress(doing=""))  # it only waits, so no clock is shown
+    with Server(given.port) as server, suppress(KeyboardInterrupt):
+        print(f"xltree is at {server.url} until you press Ctrl+C here.", flush=True)
+        if not given.no_browser:
+            webbrowser.open(server.url)
+        server.serve_forever()
+    return Outcome()
+
+
+def site(given: Namespace, progress: OnProgress) -> Outcome:
+    from xltree.app.site import build_site
+
+    size = build_site(Path(given.output), given.force, progress)
+    return Outcome(
+        closing=f"Wrote {size / 1e6:.0f} MB to {given.output}. Put it on any web host; it cannot be opened as a file."
+    )

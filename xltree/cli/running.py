@@ -10,7 +10,7 @@ from contextlib import suppress
 from xltree.cli.arguments import parse
 from xltree.cli.commands import Outcome
 from xltree.cli.terminal import progress_shown
-from xltree.errors import XltreeError
+from xltree.errors import OUT_OF_MEMORY, XltreeError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(f"xltree: {error}", file=sys.stderr)
         return 2
     except MemoryError:
-        print("xltree: This computer ran out of memory. Use fewer records or columns, or --max-depth.", file=sys.stderr)
+        print(f"xltree: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("xltree: Stopped. No partial file was left.", file=sys.stderr)

@@ -25,6 +25,8 @@ class _StatusLine:
         start, width = time.monotonic(), 0
         self.done.wait(QUIET_SECONDS - TICK)
         while not self.done.wait(TICK):
+            if not self.latest.doing:
+                continue
             text = f"{self.latest}... {time.monotonic() - start:.0f} s"
             print("\r" + text.ljust(width), end="", file=sys.stderr, flush=True)
             width = len(text)

@@ -64,18 +64,18 @@ def read_input(given: Any) -> InputFile:
         raise InputError(f"{file.name} was opened as text. Open it with mode 'rb'.")
     if not content and hasattr(given, "tell") and given.tell():
         raise InputError(f"{file.name} comes as a stream that is at its end. Rewind it with seek(0).")
-    _check_size(file.name, len(content))
+    check_size(file.name, len(content))
     return replace(file, content=bytes(content))
 
 
 def read_bytes(path: Path) -> bytes:
     try:
-        _check_size(str(path), path.stat().st_size)
+        check_size(str(path), path.stat().st_size)
         return path.read_bytes()
     except OSError as error:
         raise FileError(f"Cannot read {path}: {error.strerror}. Check the name and the folder.") from None
 
 
-def _check_size(name: str, size: int) -> None:
+def check_size(name: str, size: int) -> None:
     if size > _MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than {MAX_FILE_MB} MB, the most that xltree reads. Use a sample of it.")

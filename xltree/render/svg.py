@@ -70,8 +70,10 @@ def so_far(tree: Tree, split: Collection[str]) -> Tree:
     return Tree(Place(cut(tree.root), tree.table))
 
 
-def draw_part(part: Part, title: str, highlight: str = "", numbered: bool = False) -> Drawing:
-    """`highlight` is a node's id. With `numbered`, each box shows its own."""
+def draw_part(
+    part: Part, title: str, highlight: str = "", numbered: bool = False, has_buttons: bool = False
+) -> Drawing:
+    """`highlight` is a node's id. With `numbered`, each box shows its own. In a web page, each can be a button."""
     top = _shape(part.top, numbered)
     width = round(_spread(top, _GAP / 2) + _GAP / 2)
     levels = [[top]]
@@ -85,10 +87,11 @@ def draw_part(part: Part, title: str, highlight: str = "", numbered: bool = Fals
             shape.top = level_top
         elements += [_branches(parent, fork) for parent in above if parent.children]
         bottom = level_top + max(shape.height for shape in level)
-    elements += [_node(shape, shape.place.id == highlight) for level in levels for shape in level]
+    elements += [_node(shape, shape.place.id == highlight, has_buttons) for level in levels for shape in level]
     height = round(bottom + _GAP / 2)
+    role = f'role="group" style="--width:{width}"' if has_buttons else 'role="img"'
     opening = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" direction="ltr" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" {role} width="{width}" height="{height}" direction="ltr" '
         f'viewBox="0 0 {width} {height}" font-family="{FONTS}" font-size="{_FONT_SIZE}" text-anchor="middle">'
     )
     background = f'<rect width="{width}" height="{height}" fill="white"/>'
@@ -159,7 +162,7 @@ def _branches(parent: _Shape, fork: float) -> str:
     return f'<path d="{"".join(strokes)}" fill="none" stroke="{_NAVY}"/>'
 
 
-def _node(shape: _Shape, is_highlighted: bool) -> str:
+def _node(shape: _Shape, is_highlighted: bool, is_button: bool) -> str:
     fill, edge = f"#{look(node_style(shape.place)).fill}", f'stroke="{_NAVY}"'
     if shape.place.node.stop is Stop.UNLISTED:
         fill, edge = "white", f'stroke="{_SLATE}" stroke-dasharray="4 3"'
@@ -170,9 +173,9 @@ def _node(shape: _Shape, is_highlighted: bool) -> str:
         f'height="{shape.height:g}" rx="6" fill="{fill}" {edge}/>'
     )
     answer = _texts(shape.answer, shape.centre, shape.top - _STEM / 2 - len(shape.answer) * _LINE)
-    return (
-        f'<g data-node="{shape.place.id}">{answer}{frame}{_texts(shape.lines, shape.centre, shape.top + _PADDING)}</g>'
-    )
+    as_button = f' role="button" tabindex="0" aria-pressed="{str(is_highlighted).lower()}"' if is_button else ""
+    texts = _texts(shape.lines, shape.centre, shape.top + _PADDING)
+    return f'<g data-node="{shape.place.id}"{as_button}>{answer}{frame}{texts}</g>'
 
 
 def _texts(lines: list[_Line], centre: float, top: float) -> str:

@@ -14,7 +14,7 @@ from xltree.table.identifiers import is_identifier
 from xltree.table.labels import in_order, numbers_as_labels
 from xltree.table.leaks import check_for_leaks
 from xltree.table.limits import MAX_CLASSES, MAX_VALUES, MAX_WORKBOOK_VALUES
-from xltree.table.locate import Sought, find_table
+from xltree.table.locate import Located, Sought, find_table
 from xltree.table.model import Column, Table
 from xltree.table.roles import choose_target, choose_weight, read_weights, report_possible_counts
 from xltree.table.spelling import find_name, find_names
@@ -45,10 +45,14 @@ class _Named:
         )
 
 
+def find_training_table(source: Any, options: Options, for_workbook: bool) -> Located:
+    most_values = MAX_WORKBOOK_VALUES if for_workbook else math.inf
+    return find_table(source, options, Sought([options.target] if options.target else [], True, most_values))
+
+
 def load_table(source: Any, options: Options, for_workbook: bool = False) -> tuple[Table, list[str]]:
     """The table, and notices of what was assumed. `source` is a DataFrame, or a file's path, bytes or stream."""
-    most_values = MAX_WORKBOOK_VALUES if for_workbook else math.inf
-    found = find_table(source, options, Sought([options.target] if options.target else [], True, most_values))
+    found = find_training_table(source, options, for_workbook)
     notices = list(found.notices)
     typist = Typist(found, options, notices)
     if all(raw.is_empty for raw in typist.raw.values()):

@@ -37,10 +37,15 @@ def text_width(text: str) -> float:
     return sum(2.1 if unicodedata.east_asian_width(char) in "WF" else 1.05 for char in text)
 
 
-def _shown(value: Value, number_format: str) -> str:
+def shown(value: Value, number_format: str) -> str:
+    """As far as xltree's own formats go."""
+    sections = number_format.split(";")
+    section = sections[3 if isinstance(value, str) else 2 if value == 0 else 0] if len(sections) > 3 else sections[0]
+    if not section or (value == 0 and sections[2:] == [""]):
+        return ""
+    words = "".join(re.findall('"([^"]*)"', section))
     if isinstance(value, str):
-        return value
-    words = "".join(re.findall('"([^"]*)"', number_format.split(";")[0]))
+        return words + value if "@" in section else value
     digits = re.search(r"0(?:\.(?P<decimals>0+))?(?P<kind>%|E)?", re.sub('"[^"]*"', "", number_format))
     if not digits:
         return words + f"{value:.10g}"
@@ -54,7 +59,7 @@ def _needs(value: Value | None, style: str) -> float:
     if value is None or appearance.format == ";;;":
         return appearance.room
     scale = appearance.size / 11 * (1.07 if appearance.bold else 1)
-    return text_width(_shown(value, appearance.format)) * scale + _PADDING + 1.3 * appearance.indent
+    return text_width(shown(value, appearance.format)) * scale + _PADDING + 1.3 * appearance.indent
 
 
 def fit_sheet(sheet: Sheet) -> Fit:

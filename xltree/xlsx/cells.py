@@ -148,6 +148,19 @@ class Strip:
         """This column's cell in the same row, for another strip's formula."""
         return address(ROW, self.head.column)
 
+    def value_at(self, row: int) -> Value | None:
+        place = row - self.head.row - 1
+        return self.values[self.codes[place]] if 0 <= place < len(self.codes) else None
+
+    def cells(self, rows: range) -> list[Cell]:
+        """Those of its cells that lie in these rows."""
+        sheet, formula = self.head.sheet, self.head.sheet.resolve(self.formula)
+        return [
+            Cell(sheet, row, self.head.column, value, formula.replace(ROW, str(row)), self.style)
+            for row in rows
+            if (value := self.value_at(row)) is not None
+        ]
+
     @cached_property
     def _anchored(self) -> str:
         return format(self.area, "$")

@@ -17,6 +17,7 @@ def read_sheets(content: bytes) -> list[Sheet]:
 
 def _sheet(page: Any) -> Sheet:
     sheet = Sheet(page.title, grid=bool(page.sheet_view.showGridLines), row=page.max_row + 1)
+    sheet.hidden = page.sheet_state != "visible"
     styles: dict[int, str] = {}
     for row in page.iter_rows():
         for cell in row:

@@ -118,6 +118,11 @@ class Sheet:
         """The cell that is there, or else a new one in this style."""
         return self.cells.get((row, column)) or self.put(row, column, None, style)
 
+    def value_at(self, row: int, column: int) -> Value | None:
+        if cell := self.cells.get((row, column)):
+            return cell.value
+        return next((strip.value_at(row) for strip in self.strips if strip.head.column == column), None)
+
     def fill_down(self, area: Area, formula: str, style: str = "") -> None:
         self.filled_down.append(FilledDown(area, self.resolve(formula), style))
 

@@ -19,7 +19,7 @@ from xltree.errors import FileError, InputError
 from xltree.files.reading import paths_of, read_bytes
 from xltree.files.seal import sealed_zip
 from xltree.files.writing import Output, digest
-from xltree.options import Group
+from xltree.options import Group, Options
 from xltree.progress import OnProgress, counted, unwatched
 from xltree.study import Study, make_study
 
@@ -56,9 +56,34 @@ def assign(
     if study.options.paper:
         study = cut_to_fit(study, notices)
     assignment = _set_or_resume(study, roster, before, folder, notices, progress)
+    return _write_what_is_wanting(assignment, earlier, destination, notices, progress)
 
+
+def add_students(folder: Path, roster: Any, options: Options, progress: OnProgress) -> Assigned:
+    """From a newer class list. The folder holds all of the task, so its source is not needed."""
+    earlier, notices = read_assignment(folder), list[str]()
+    if not earlier.assignment.roster.members:
+        raise InputError("This homework was set without a class list, so a late student takes the same worksheet.")
+    class_list = read_roster(roster, options, earlier.assignment.roster, notices)
+    assignment = enrol(earlier.assignment, class_list, is_varied=True, progress=progress)
+    return _write_what_is_wanting(assignment, earlier, Output(folder), notices, progress)
+
+
+def to_hand_out(assignment: Assignment) -> str:
+    """The file or folder, within the assignment's own, that the students get."""
+    if assignment.options.paper:
+        return _ALL_QUESTIONS
+    if assignment.options.one_file:
+        return _SHARED
+    return _HANDOUT if _names_for_the_system(assignment) else _WORKSHEETS
+
+
+def _write_what_is_wanting(
+    assignment: Assignment, earlier: Stored | None, destination: Output, notices: list[str], progress: OnProgress
+) -> Assigned:
+    folder, before = destination.path, earlier.assignment if earlier else None
     handouts = Printouts(assignment) if assignment.options.paper else Handouts(assignment)
-    paths = _paths(assignment)
+    paths = paths_by_student(assignment)
     kept_files = _kept_files(assignment, before, folder) if before and folder else set()
     wanting = [student for student in assignment.students if not kept_files.issuperset(paths[student.id])]
     files: dict[str, bytes] = {}
@@ -66,18 +91,17 @@ def assign(
         theirs = zip(paths[student.id], handouts.key_and_worksheet(student))
         files |= {path: content for path, content in theirs if path not in kept_files}
     if isinstance(handouts, Printouts):
-        hand_out = _ALL_QUESTIONS
-        if files or not (folder and (folder / hand_out).is_file()):
-            files[hand_out] = handouts.all_questions()
+        if files or not (folder and (folder / _ALL_QUESTIONS).is_file()):
+            files[_ALL_QUESTIONS] = handouts.all_questions()
     else:
-        hand_out = _add_class_files(files, handouts, kept_files, folder)
+        _add_class_files(files, handouts, kept_files, folder)
         assignment = _with_form(handouts, files, before, folder)
     _write(destination, assignment, files, earlier)
 
     notices += _for_late_students(assignment, is_replaced=before is not None and _SHARED in files)
     written = tuple(student.id for student in wanting)
     kept = tuple(student for student in paths if student not in written)
-    return Assigned(folder, written, kept, tuple(notices), hand_out)
+    return Assigned(folder, written, kept, tuple(notices), to_hand_out(assignment))
 
 
 def _set_or_resume(
@@ -114,7 +138,7 @@ def _check_is_same(earlier: Assignment, planned: Assignment, folder: Path | None
         )
 
 
-def _paths(assignment: Assignment) -> dict[str, list[str]]:
+def paths_by_student(assignment: Assignment) -> dict[str, list[str]]:
     """Each student's key and, if they have one of their own, worksheet."""
     folders = [_KEYS] if assignment.options.one_file else [_KEYS, _WORKSHEETS]
     ids = [student.id for student in assignment.students]
@@ -124,7 +148,7 @@ def _paths(assignment: Assignment) -> dict[str, list[str]]:
 
 def _kept_files(assignment: Assignment, earlier: Assignment, folder: Path) -> set[str]:
     """Those that are there, and still right."""
-    paths = _paths(earlier)
+    paths = paths_by_student(earlier)
     unchanged = [before for before, now in zip(earlier.students, assignment.students) if before.name == now.name]
     kept = [path for student in unchanged for path in paths[student.id]]
     if len(assignment.students) + len(assignment.spares) == len(earlier.students) + len(earlier.spares):
@@ -132,22 +156,25 @@ def _kept_files(assignment: Assignment, earlier: Assignment, folder: Path) -> se
     return {path for path in kept if (folder / path).is_file()}
 
 
-def _add_class_files(files: dict[str, bytes], handouts: Handouts, kept: set[str], folder: Path | None) -> str:
-    """What takes the worksheets to a whole class at once, if anything can. Gives what is to be handed out."""
-    assignment, paths = handouts.assignment, _paths(handouts.assignment)
+def _add_class_files(files: dict[str, bytes], handouts: Handouts, kept: set[str], folder: Path | None) -> None:
+    """What takes the worksheets to a whole class at once, if anything can."""
+    assignment, paths = handouts.assignment, paths_by_student(handouts.assignment)
     if assignment.options.one_file:
         if _SHARED not in kept:
             files[_SHARED] = handouts.shared_worksheet()
-        return _SHARED
+        return
     worksheets = {}
-    for member in assignment.roster.members:
-        if name := name_to(assignment.roster, member, _WORKSHEET):
-            _, path = paths[member.id]
-            worksheets[name] = read_bytes(folder / path) if folder and path in kept else files[path]
-    if not worksheets:
-        return _WORKSHEETS
-    files[_HANDOUT] = sealed_zip(worksheets)
-    return _HANDOUT
+    for student, name in _names_for_the_system(assignment).items():
+        _, path = paths[student]
+        worksheets[name] = read_bytes(folder / path) if folder and path in kept else files[path]
+    if worksheets:
+        files[_HANDOUT] = sealed_zip(worksheets)
+
+
+def _names_for_the_system(assignment: Assignment) -> dict[str, str]:
+    """By id, where the course system can hand each student a file of their own."""
+    roster = assignment.roster
+    return {member.id: name for member in roster.members if (name := name_to(roster, member, _WORKSHEET))}
 
 
 def _with_form(
@@ -176,7 +203,7 @@ def _replaced_files(folder: Path | None) -> Iterable[str]:
     if not folder or not (folder / MANIFEST).is_file():
         return []
     try:
-        paths = _paths(read_assignment(folder).assignment)
+        paths = paths_by_student(read_assignment(folder).assignment)
     except FileError:
         return []
     return [_SHARED, _HANDOUT, _ALL_QUESTIONS, BLANK, *(path for theirs in paths.values() for path in theirs)]

@@ -35,14 +35,14 @@ def choose_item(roster: Roster, typed: str | None, title: str, notices: list[str
     if not items and system.is_mapped_by_hand:
         return Item(title, title)
     if items:
-        choices = listing((f"'{name}'" for name in _item_names(items)), "or", most=len(items))
+        choices = listing((f"'{name}'" for name in item_names(items)), "or", most=len(items))
         notices.append(f"For {UPLOAD}, grade again with --item and the column for the scores: {choices}.")
     else:
         notices.append(f"There is no {UPLOAD}, since the class list has no column for marks. {_NEWER_EXPORT}")
     return None
 
 
-def _item_names(items: list[Item]) -> list[str]:
+def item_names(items: list[Item]) -> list[str]:
     """Their titles, but whole headings where two share one."""
     titles = [fold(item.title) for item in items]
     return [item.title if titles.count(fold(item.title)) == 1 else item.heading for item in items]
@@ -59,7 +59,7 @@ def _item_named(typed: str, roster: Roster) -> Item:
         raise InputError(f"Several columns are called '{typed}'. Give --item the whole heading: {headings}.")
     if roster.system.is_mapped_by_hand:
         return Item(typed, typed)
-    suggestion = f"{suggest(typed, _item_names(roster.items))} " if roster.items else ""
+    suggestion = f"{suggest(typed, item_names(roster.items))} " if roster.items else ""
     raise InputError(f"The class list has no column for marks called '{typed}'. {suggestion}{_NEWER_EXPORT}")
 
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from xltree.classroom.assignment import Assignment
+from xltree.classroom.grade.marks import Mistake
 from xltree.classroom.grade.results import Result
+from xltree.classroom.grade.scoring import Score
 from xltree.classroom.grade.statuses import Status
 from xltree.classroom.steps import Step
 from xltree.table.spelling import tidy
@@ -36,10 +38,18 @@ def grade_row(assignment: Assignment, result: Result) -> dict[str, Any]:
     }
 
 
+def commonest_mistakes(results: Sequence[Result]) -> list[tuple[Mistake, int]]:
+    return Counter(loss.mistake for score in _scores(results) for loss in score.losses).most_common()
+
+
+def _scores(results: Sequence[Result]) -> list[Score]:
+    return [result.score for result in results if result.score and result.status is Status.GRADED]
+
+
 def write_gradebook(assignment: Assignment, results: Sequence[Result]) -> bytes:
     grades, steps = Sheet("Grades", frozen=(1, 1)), Sheet("Steps")
     step_columns = _write_grades(grades, assignment, [grade_row(assignment, result) for result in results])
-    scores = [result.score for result in results if result.score and result.status is Status.GRADED]
+    scores = _scores(results)
     steps.open("Where the class lost points", "Among the worksheets that were graded, the most missed step first.")
     steps.skip()
     steps.headings(["Step"], ["Points", "Class mean", "Missed"])
@@ -54,9 +64,8 @@ def write_gradebook(assignment: Assignment, results: Sequence[Result]) -> bytes:
 
     steps.block("The commonest mistakes", "In the words of the students' feedback.")
     steps.headings(["Step"], ["Students"])
-    made = Counter(loss.mistake for score in scores for loss in score.losses)
     first_step = {loss.mistake: loss.marks[0].step for score in scores for loss in score.losses}
-    for mistake, students in made.most_common(_MOST_MISTAKES):
+    for mistake, students in commonest_mistakes(results)[:_MOST_MISTAKES]:
         line = steps.line()
         line.add(first_step[mistake].value)
         line.add(students, "count")

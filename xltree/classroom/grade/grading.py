@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from xltree.classroom.course_systems.downloads import recognise
 from xltree.classroom.course_systems.exports import read_roster
 from xltree.classroom.course_systems.returns import UPLOAD, choose_item, name_back, name_to, upload_csv
 from xltree.classroom.course_systems.roster import Item, Roster
-from xltree.classroom.grade.gradebook import grade_row, write_gradebook
+from xltree.classroom.grade.gradebook import commonest_mistakes, grade_row, write_gradebook
 from xltree.classroom.grade.owners import by_student
 from xltree.classroom.grade.results import Grader, Result
 from xltree.classroom.grade.statuses import Status
@@ -28,7 +28,7 @@ from xltree.progress import OnProgress, counted, unwatched
 from xltree.render.csv_text import as_csv
 from xltree.words import listing
 
-_CSV, _WORKBOOK, _FEEDBACK, _FEEDBACK_ZIP = "grades.csv", "grades.xlsx", "feedback", "feedback.zip"
+_CSV, WORKBOOK, _FEEDBACK, FEEDBACK_ZIP = "grades.csv", "grades.xlsx", "feedback", "feedback.zip"
 # The digest of each file that the last run wrote.
 _RECEIPT = ".xltree-written.json"
 
@@ -36,10 +36,11 @@ _RECEIPT = ".xltree-written.json"
 class Grades(list[dict[str, Any]]):
     """The rows of grades.csv."""
 
-    def __init__(self, rows: Iterable[dict[str, Any]], notices: Sequence[str], written: Sequence[str]) -> None:
-        super().__init__(rows)
-        self.notices = tuple(notices)
-        self.written = tuple(written)  # the files and folders in the output
+    notices: tuple[str, ...] = ()
+    written: tuple[str, ...] = ()  # the files and folders in the output
+    feedback: Mapping[str, str] = {}  # each graded student's file there, by id
+    doubtful: tuple[str, ...] = ()  # the ids of those whose notes name a mark to check
+    mistakes: tuple[tuple[str, int], ...] = ()  # with how many students made each, the commonest first
 
 
 def grade(
@@ -79,15 +80,22 @@ def grade(
 
     files = find_files(submissions, skip=[*_our_own_files(assignment, destination.path), *rosters])
     results = _mark(Grader(stored, listed.after(task.roster), typed_credit), files, notices, progress)
-    rows = [grade_row(task, result) for result in results]
+    rows = Grades(grade_row(task, result) for result in results)
     graded = [result for result in results if result.status is Status.GRADED]
     names = file_names(dict.fromkeys([*(student.id for student in task.students), *(result.id for result in graded)]))
-    contents = {f"{_FEEDBACK}/{names[result.id]}": result.feedback for result in graded}
-    contents[_WORKBOOK] = write_gradebook(task, results)
+    rows.feedback = {result.id: f"{_FEEDBACK}/{names[result.id]}" for result in graded}
+    rows.doubtful = tuple(result.id for result in graded if result.is_doubtful)
+    if rows.doubtful:
+        doubtful = listing(rows.doubtful)
+        notices.append(f"A slip and a shortcut look the same in the work of {doubtful}. See their notes in the grades.")
+    contents = {rows.feedback[result.id]: result.feedback for result in graded}
+    contents[WORKBOOK] = write_gradebook(task, results)
     contents[_CSV] = as_csv(list(rows[0]), (list(row.values()) for row in rows))
     contents |= _for_the_course_system(task, listed, column, graded, notices)
     _write(destination, contents)
-    return Grades(rows, notices, list(dict.fromkeys(name.partition("/")[0] for name in contents)))
+    rows.notices, rows.written = tuple(notices), tuple(dict.fromkeys(name.partition("/")[0] for name in contents))
+    rows.mistakes = tuple((mistake.advice, students) for mistake, students in commonest_mistakes(results))
+    return rows
 
 
 def _mark(grader: Grader, files: list[Handed], notices: list[str], progress: OnProgress) -> list[Result]:
@@ -104,8 +112,6 @@ def _mark(grader: Grader, files: list[Handed], notices: list[str], progress: OnP
     scores = [result.score.total for result in results if result.score]
     if len(scores) > 1 and not any(scores):
         notices.append("Every worksheet scores 0. Check that these are the submissions, and not what was handed out.")
-    if doubtful := listing(result.id for result in results if result.is_doubtful and result.status is Status.GRADED):
-        notices.append(f"A slip and a shortcut look the same in the work of {doubtful}. See their notes in the grades.")
     return results
 
 
@@ -122,9 +128,9 @@ def _for_the_course_system(
     if item and (upload := upload_csv(roster, item, scores, task.max_score, notices)):
         contents[UPLOAD] = upload
     if feedback:
-        contents[_FEEDBACK_ZIP] = sealed_zip(feedback)
+        contents[FEEDBACK_ZIP] = sealed_zip(feedback)
     if system := roster.system:
-        steps = {UPLOAD: system.marks_step, _FEEDBACK_ZIP: system.feedback_step}
+        steps = {UPLOAD: system.marks_step, FEEDBACK_ZIP: system.feedback_step}
         notices += [steps[name] for name in contents]
     elif feedback and not item:
         notices.append(f"For {UPLOAD}, give the course system's export with --roster, or name a column with --item.")
@@ -133,7 +139,7 @@ def _for_the_course_system(
 
 def _our_own_files(assignment: Any, output: Path | None) -> list[Path]:
     """They may lie inside the folder of submissions."""
-    ours = [output / name for name in (_CSV, _WORKBOOK, _FEEDBACK, _FEEDBACK_ZIP, UPLOAD)] if output else []
+    ours = [output / name for name in (_CSV, WORKBOOK, _FEEDBACK, FEEDBACK_ZIP, UPLOAD)] if output else []
     if is_path(assignment):
         ours.append((as_path(assignment) / MANIFEST).parent)
     return ours
@@ -148,7 +154,7 @@ def _write(destination: Output, contents: Mapping[str, bytes]) -> None:
     receipt = json.dumps({name: digest(content) for name, content in contents.items()}).encode()
     destination.write_folder({**contents, _RECEIPT: receipt}, earlier)
     # What an earlier run wrote for a submission that no longer counts would contradict the gradebook.
-    optional = [UPLOAD, _FEEDBACK_ZIP, *(f"{_FEEDBACK}/{path.name}" for path in folder.glob(f"{_FEEDBACK}/*"))]
+    optional = [UPLOAD, FEEDBACK_ZIP, *(f"{_FEEDBACK}/{path.name}" for path in folder.glob(f"{_FEEDBACK}/*"))]
     destination.remove([name for name in optional if name in earlier and name not in contents], earlier)
 
 

@@ -1,0 +1,29 @@
+"""The options that reproduce each textbook's or tool's tree. docs/other-tools.md has the same table."""
+
+from typing import Any
+
+# What a preset decides, whether or not it names it.
+METHOD = (
+    *("algorithm", "criterion", "thresholds", "missing", "split"),
+    *("min_split", "min_leaf", "min_purity", "min_gain", "prune", "cp", "leaves"),
+)
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "ID3 (Quinlan, Mitchell, Han and Kamber)": {},
+    "C4.5 (Quinlan)": {"algorithm": "c45"},
+    "The plain highest gain ratio": {"criterion": "gain-ratio"},
+    "Gini, a branch for each value (Tan et al.)": {"criterion": "gini"},
+    "CART by goodness (Larose)": {"criterion": "goodness"},
+    "Pre-pruning (Zhou)": {"prune": "early"},
+    "Weka's J48": {"algorithm": "j48"},
+    "Weka's Id3": {"min_gain": "0.000001"},
+    "R's rpart": {"algorithm": "rpart"},
+    "scikit-learn": {"algorithm": "cart"},
+    "RapidMiner, roughly": {"criterion": "gain-ratio", "min_split": "4", "min_leaf": "2", "min_gain": "0.01"},
+}
+
+
+def preset_of(settings: dict[str, Any]) -> str:
+    """Empty if the settings are nobody's."""
+    method = {name: settings[name] for name in METHOD if name in settings and name != "split"}
+    return next((name for name, preset in PRESETS.items() if preset == method), "")

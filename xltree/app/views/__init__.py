@@ -1,0 +1,1 @@
+"""Each of the page's screens, as HTML."""
