@@ -14,6 +14,12 @@ from xltree.options import OPTIONS, Group, Option, Options
 from xltree.words import capitalised
 
 _DEFAULT = re.compile(r" \(default: [^)]*\)| \(default\)")
+_WHILE_EMPTY = {
+    "max_depth": "no limit",
+    "leaves": "no limit",
+    "range": "such as B4:F18",
+    "payoff": "such as TP=90,FP=-10",
+}
 _SHARES = ("20%", "25%", "30%", "40%")
 
 
@@ -50,7 +56,7 @@ def tick(control: str, label: str, is_ticked: bool, do: str = "set", about: str 
 def file_box(state: State, slot: Slot, label: str, about: str = "", several: bool = False) -> Html:
     """Takes a file that is dropped on it, or chosen."""
     chooser = tag("input", type="file", multiple=several, **_sends(f"{slot}-file", "file") | {"name": slot})
-    held = state.files.get(slot)
+    held = None if slot is Slot.TABLE and state.lesson else state.files.get(slot)
     prompt = (
         tag("span.file-name", held["name"]) if held else tag("span", "Drop a file here, or ", tag("u", "choose one"))
     )
@@ -99,7 +105,7 @@ class OptionControls:
             lines = "\n".join(as_lines(typed))
             return tag("textarea", lines, rows=2, placeholder=option.placeholder, **_sends(name, "set"))
         is_plain = isinstance(holding, int | float | str)
-        return text_box(name, ", ".join(as_lines(typed)), f"{holding}" if is_plain else option.placeholder.lower())
+        return text_box(name, ", ".join(as_lines(typed)), f"{holding}" if is_plain else _WHILE_EMPTY.get(name, ""))
 
     def _records(self, option: Option, about: str) -> Html:
         slot, typed = Slot(option.name), str(self.state.settings.get(option.name, ""))

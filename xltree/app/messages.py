@@ -13,7 +13,7 @@ _FLAG = re.compile(
 )
 _CELLS = re.compile(r"[A-Z]+\d+:[A-Z]+\d+")
 _COMMAND = re.compile(r"`xltree (\w+)[^`]*`")
-_COMMANDS = {"assign": "Set homework", "build": "the ordinary workbook"}
+_COMMANDS = {"assign": "Homework", "build": "the ordinary workbook"}
 
 
 def controls_named(message: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from xltree.options import Options, resolve
+
 # What a preset decides, whether or not it names it.
 METHOD = (
     *("algorithm", "criterion", "thresholds", "missing", "split"),
@@ -23,7 +25,10 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-def preset_of(settings: dict[str, Any]) -> str:
-    """Empty if the settings are nobody's."""
-    method = {name: settings[name] for name in METHOD if name in settings and name != "split"}
-    return next((name for name, preset in PRESETS.items() if preset == method), "")
+def preset_of(options: Options) -> str:
+    """Empty if the options are nobody's."""
+
+    def method(of: Options) -> list[object]:
+        return [getattr(of, name) for name in METHOD if name != "split"]
+
+    return next((name for name, preset in PRESETS.items() if method(resolve(preset)) == method(options)), "")

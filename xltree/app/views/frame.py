@@ -17,8 +17,8 @@ _VIEWS: dict[View, tuple[str, Callable[[Screen], Piece]]] = {
     View.TABLE: ("Table", table_view),
     View.TREE: ("Tree", tree_view),
     View.WORKBOOK: ("Workbook", workbook_view),
-    View.HOMEWORK: ("Set homework", homework_view),
-    View.MARKING: ("Mark it", marking_view),
+    View.HOMEWORK: ("Homework", homework_view),
+    View.MARKING: ("Marking", marking_view),
 }
 _TOP = "page"
 

@@ -1,4 +1,4 @@
-"""Set homework: the class list, what is asked, and the files that come of them."""
+"""Homework: the class list, what is asked, and the files that come of them."""
 
 from xltree.app.controls import file_box, tick
 from xltree.app.downloads import HAND_OUT, HAS_WORD, KEEP

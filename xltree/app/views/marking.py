@@ -1,4 +1,4 @@
-"""Mark it: the marks, what needs the instructor's eye, the common mistakes, and what goes back."""
+"""Marking: the marks, what needs the instructor's eye, the common mistakes, and what goes back."""
 
 from collections import Counter
 from statistics import fmean
@@ -122,7 +122,7 @@ def _table(marks: Marks) -> Html:
             "tr",
             tag("td", _who(row), dir="auto"),
             tag("td.number", "" if row["score"] is None else number(row["score"])),
-            tag("td", row["status"]),
+            tag("td", row["status"], tag("p.about", row["notes"]) if row["notes"] else None),
             tag("td", _opener(marks, row)),
         )
         for row in marks.grades

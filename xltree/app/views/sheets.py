@@ -36,7 +36,10 @@ def book_viewer(state: State, book: Book) -> Piece:
     sheet = next((sheet for sheet in book.sheets if sheet.name == state.sheet), book.sheets[0])
     tabs = [button(other.name, "sheet", other.name, aria_pressed=str(other is sheet).lower()) for other in book.sheets]
     bar = tag(
-        "p.formula", tag("b", id="cell-address"), tag("code", "No cell is chosen.", id="cell-formula"), role="status"
+        "p.formula",
+        tag("b", id="cell-address"),
+        tag("code", "No cell is chosen.", id="cell-formula", tabindex=0),
+        role="status",
     )
     size = max(20, min(_MOST_ROWS, _MOST_CELLS // max(1, len(sheet.strips))))
     rows = range(min(state.first_row, sheet.bottom), min(state.first_row + size, sheet.bottom + 1))
@@ -80,7 +83,9 @@ def _table(sheet: Sheet, rows: range) -> Html:
 def _row(sheet: Sheet, row: int, cells: list[Cell], classes: dict[str, str]) -> Html:
     """Adds to `classes` one for each style that is new."""
     charts = {chart.corner.column: chart for chart in sheet.charts if chart.corner.row == row}
-    by_column = {column: Cell(sheet, row, column) for column in charts} | {cell.column: cell for cell in cells}
+    areas = (area for area, _, _ in sheet.highlights if area.top <= row <= area.bottom)
+    empty = [*charts, *(column for area in areas for column in range(area.left, area.right + 1))]
+    by_column = {column: Cell(sheet, row, column) for column in empty} | {cell.column: cell for cell in cells}
     pieces, column = [tag("th", str(row), scope="row")], 1
     for _, cell in sorted(by_column.items()):
         if cell.column < column:

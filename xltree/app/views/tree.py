@@ -9,7 +9,6 @@ from xltree.app.views.screen import Screen, waiting
 from xltree.app.views.table import lesson_picker
 from xltree.documents.fragment import node_html
 from xltree.options import Group
-from xltree.planner.conditions import describe
 from xltree.planner.tree import Place
 from xltree.render.picture import draw_tree
 from xltree.study import Study
@@ -33,7 +32,7 @@ def tree_view(screen: Screen) -> Piece:
 
 
 def _options(screen: Screen) -> Piece:
-    preset, controls = preset_of(screen.state.settings), screen.controls
+    preset, controls = preset_of(screen.study.options) if screen.study else "", screen.controls
     presets = ({} if preset else {"": "Your own options"}) | {name: name for name in PRESETS}
     groups = (Group.PREPARING, Group.GROWING, Group.STOPPING, Group.JUDGING)
     return [
@@ -82,7 +81,7 @@ def _working(screen: Screen, study: Study) -> Html | None:
     if not place:
         return None
     close = button("Close", "node", look="inline")
-    title = tag("div.row", tag("h2", f"Node {place.id}: {describe(place.path)}"), close)
+    title = tag("div.row", tag("h2", "The working"), close)
     working = scrolling("The working", Html(node_html(study, place.id)))
     return tag("section.card", title, _other_split(study, place), working, id="working")
 
