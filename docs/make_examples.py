@@ -1,4 +1,4 @@
-"""Rewrites output/examples/ and, with --pictures, the pictures in docs/ (which needs LibreOffice and poppler)."""
+"""Rewrites output/examples/ and, with --pictures, the pictures in docs/ (which needs LibreOffice, poppler and Chromium)."""
 
 import subprocess
 import sys
@@ -42,6 +42,15 @@ def write_pictures(folder):
     photograph(folder / "task" / "students" / "worksheet.xlsx", "Level 1", "worksheet", folder)
     small = xltree.live("weather-numeric", folder / "small.xlsx", algorithm="id3", records=14, columns=5, levels=2).path
     photograph(small, "Drawing", "live", folder)
+    photograph_the_page()
+
+
+def photograph_the_page():
+    sys.path.insert(0, str(DOCS.parent / "tests"))
+    from support.browser import Visit, app_server, chromium
+
+    with app_server() as url, chromium() as browser:
+        Visit(browser, url, {"width": 1280, "height": 730}).page.screenshot(path=DOCS / "pictures" / "page.png")
 
 
 if __name__ == "__main__":

@@ -81,6 +81,10 @@ class Payoff:
     fn: float = 0
     tp: float = 0
 
+    @property
+    def rewards_a_mistake(self) -> bool:
+        return self.fp > self.tn or self.fn > self.tp
+
     def __str__(self) -> str:
         cells = reversed(vars(self).items())
         return ",".join(f"{cell.upper()}={worth:.15g}" for cell, worth in cells if worth) or "TP=0"

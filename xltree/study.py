@@ -13,7 +13,7 @@ from xltree.lesson_files import Lesson, open_lesson
 from xltree.options import Group, Options, check_keywords, resolve
 from xltree.planner.evaluation.cross_validation import CrossValidation, cross_validate
 from xltree.planner.evaluation.judging import Judged, positive_class
-from xltree.planner.evaluation.payoffs import Decisions
+from xltree.planner.evaluation.payoffs import REWARDS_A_MISTAKE, Decisions
 from xltree.planner.model import Model, fit
 from xltree.planner.sampling import dealing_notices, hold_out
 from xltree.planner.simplify import Simplified, simplify
@@ -91,6 +91,8 @@ def make_study(
         notices += dealing_notices(table)
     if options.payoff and model.problem.criterion.numeric:
         raise InputError(f"--payoff needs classes, and {table.target_name} holds numbers. Cut them with --bins.")
+    if options.payoff and options.payoff.rewards_a_mistake:
+        raise InputError(f"--payoff: {REWARDS_A_MISTAKE}")
     if options.positive:
         positive_class(model.problem.table, options.positive)  # a mistyped class is reported by every command
     folds = cross_validate(table, options, validation, progress) if options.folds else None

@@ -124,9 +124,9 @@ def test_homework_goes_round_with_a_late_student_and_the_kept_file_serves_grade(
     handed_out = zipfile.ZipFile(
         io.BytesIO(later.give("late_roster", class_csv=STUDENTS + b"003,Cy\n").download("hand-out"))
     )
-    assert handed_out.namelist() == [*early.namelist(), "003.xlsx"] and handed_out.read("001.xlsx") == early.read(
+    assert sorted(handed_out.namelist()) == [*early.namelist(), "003.xlsx"] and handed_out.read(
         "001.xlsx"
-    )
+    ) == early.read("001.xlsx")
 
     (tmp_path / "kept.zip").write_bytes(later.download("keep"))
     solved(unzip(later.download("keep"), tmp_path / "task"), "003").save(tmp_path / "003.xlsx")

@@ -85,21 +85,21 @@ def test_homework_is_set_and_marked(visit, tmp_path):
     canvas, asked = COURSES["canvas"], []
     visit.page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     visit.press("Homework")
-    visit.give("roster", ("class.csv", canvas.export(people(3))))
+    visit.give("roster", ("class.csv", canvas.export(people(4))))
     visit.tick("Leaves")
     visit.press("Make the homework")
-    assert "3 students, out of 36 points" in visit.text()
+    assert "4 students, out of 36 points" in visit.text()
     visit.press("Level 1")
     assert "Before the split" in visit.text(".sheet")
     with visit.page.expect_event("dialog"):
         visit.page.evaluate("setTimeout(() => location.reload())")
     assert asked == ["beforeunload"]
     worksheets, kept = visit.download("Download what to hand out"), visit.download("Download the file to keep")
-    assert len(zipfile.ZipFile(io.BytesIO(worksheets[1])).namelist()) == 3
+    assert len(zipfile.ZipFile(io.BytesIO(worksheets[1])).namelist()) == 4
 
     visit.page.reload()
     assert asked == ["beforeunload"]
-    first, second, _ = people(3)
+    first, _, second, _ = people(4)
     work = {first: f"keys/{first.number}.xlsx", second: f"students/{second.number}.xlsx"}
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as submissions:
         for person, path in work.items():
@@ -109,7 +109,7 @@ def test_homework_is_set_and_marked(visit, tmp_path):
     visit.press("Marking")
     visit.give("kept", kept)
     visit.give("submissions", ("submissions.zip", (tmp_path / "submissions.zip").read_bytes()))
-    assert visit.figures == {"Graded": "2", "Missing": "1", "Mean": "18.0 of 36"}
+    assert visit.figures == {"Graded": "2", "Missing": "2", "Mean": "18.0 of 36"}
     visit.choose("Gradebook column", "Week 3")
     xltree.grade(kept[1], tmp_path / "submissions.zip", tmp_path / "out", item="Week 3")
     assert visit.download("The marks, to upload")[1] == (tmp_path / "out" / "upload.csv").read_bytes()
@@ -119,7 +119,7 @@ def test_homework_is_set_and_marked(visit, tmp_path):
 
 def test_long_work_shows_its_progress_and_can_be_cancelled(visit):
     visit.press("Homework")
-    visit.give("roster", ("class.csv", COURSES["canvas"].export(people(400))))
+    visit.give("roster", ("class.csv", b"id,name\n" + b"".join(b"s%d,Name\n" % number for number in range(400))))
     visit.page.click("#make")
     visit.page.wait_for_selector("#doing:has-text('of 400')")
     visit.press("Cancel")

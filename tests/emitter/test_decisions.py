@@ -2,11 +2,12 @@
 
 import random
 
+import numpy as np
 import pandas
 import pytest
 from pytest import approx
 from support.engines import formualizer, formulas, gnumeric, libreoffice, mismatches, warnings
-from support.shapes import beside, edited
+from support.shapes import beside, edited, rows
 from support.tables import random_frame
 
 import xltree
@@ -64,7 +65,7 @@ def test_the_sheet_follows_new_payoffs_and_an_edit_of_data(engine, tmp_path):
 )
 def test_every_kind_of_tree_recalculates(engine, tmp_path):
     cases = [
-        ("loan", {"payoff": "TP=-5,FP=3"}),
+        ("loan", {"payoff": "TP=0"}),
         ("employees", {"payoff": "TP=0.5,FP=-2.25", "max_depth": 1}),
         ("golf-missing", {"payoff": "TP=1,FN=-1", "test": 0.3}),
         ("weather", {"payoff": "TP=9,FP=-9", "prune": "validation", "levels": 1}),
@@ -72,6 +73,13 @@ def test_every_kind_of_tree_recalculates(engine, tmp_path):
     ]
     paths = [xltree.build(name, tmp_path / f"{n}.xlsx", **options).path for n, (name, options) in enumerate(cases)]
     assert mismatches(paths[:2] if engine is formulas else paths, engine) == []
+
+
+def test_the_curve_is_level_between_scores(tmp_path):
+    """So that it reads the true total at 0.5."""
+    sheet = rows(xltree.build("lending", tmp_path / "t.xlsx").path, "Decisions")
+    corners = sheet[sheet.index(["The corners of the curve"]) + 2 :]
+    assert np.interp(0.5, *np.array(corners)[::-1, :2].T) == 175 * 100 - 48 * 400
 
 
 def test_lift_and_the_naive_rule_by_hand():
@@ -89,6 +97,7 @@ def test_lift_and_the_naive_rule_by_hand():
         ("loan", "TP=lots", "as in TP=90"),
         ("loan", "win=3", "as in TP=90"),
         ("loan", "TP=1,tp=2", "as in"),
+        ("loan", "FP=400,FN=100", "A cost needs a minus sign"),
         ("rent", "TP=1", "needs classes"),
     ],
 )

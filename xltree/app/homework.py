@@ -13,7 +13,7 @@ from xltree.app.state import Slot
 from xltree.classroom.assign.assigning import Assigned, add_students, assign, to_hand_out
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.grade.grading import Grades, grade
-from xltree.classroom.steps import USUAL_STEPS, Step
+from xltree.classroom.steps import TEST_STEPS, USUAL_STEPS, Step
 from xltree.classroom.storage import MANIFEST, fingerprint, read_assignment
 from xltree.errors import InputError
 from xltree.files.reading import InputFile
@@ -22,7 +22,6 @@ from xltree.options import Group, Options, flag, parse_settings
 from xltree.table.spelling import find_names
 
 HOMEWORK_GROUPS = (Group.ASSIGNING, Group.ROSTER)
-TEST_STEPS = (Step.PREDICTIONS, Step.CONFUSION, Step.MEASURES)
 _ROSTER_OPTIONS = ("id_column", "name_column", "encoding")
 
 

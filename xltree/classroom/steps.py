@@ -29,6 +29,7 @@ STEP_TITLES = {
     Step.MEASURES: "Measures",
 }
 
+TEST_STEPS = (Step.PREDICTIONS, Step.CONFUSION, Step.MEASURES)
 USUAL_STEPS = [step for step in Step if step is not Step.MEASURES]
 
 # Unless the instructor gives others.

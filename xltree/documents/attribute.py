@@ -128,12 +128,12 @@ class Working:
             ]
             for position, trial in enumerate(search.shown)
         ]
-        headings = ["First branch", "In it", "In the second", *map(self._heading, scores), "Best"]
+        headings = ["The first branch takes", "Its records", "The others", *map(self._heading, scores), "Best"]
         sentences = [how_searched(self.problem, search)]
         if least_side and search.shown[0].split.numeric:
             sentences.append(f"Each side needs at least {decimal_text(least_side)} records.")
         if self._lists_classes:
-            sentences.append(f"Counts are in the order {' / '.join(self.problem.table.target.labels)}.")
+            sentences.append(f"Counts are in the order {' : '.join(self.problem.table.target.labels)}.")
         yield Paragraph(" ".join(sentences), lead=f"{search_title(name, search)}.", introduces=True)
         yield from fitted(Table(headings, rows, range(1, len(headings) - 1), [] if best is None else [best]))
 
@@ -142,7 +142,7 @@ class Working:
         return 0 < len(self.problem.table.target.labels) <= _MOST_CLASSES
 
     def _summary(self, tally: Tally) -> str:
-        return " / ".join(map(count_text, tally.counts)) if self._lists_classes else count_text(tally.records)
+        return " : ".join(map(count_text, tally.counts)) if self._lists_classes else count_text(tally.records)
 
 
 def _answer(branch: Group) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from xltree.documents.maths import Fraction, Text, decimal, decimal_text
-from xltree.documents.model import Block, Bullets, Heading, Paragraph, Table, equation, introduction, note
+from xltree.documents.maths import TIMES, Fraction, Text, added, count, count_text, decimal, decimal_text, row
+from xltree.documents.model import Block, Heading, Table, equation, introduction, note
 from xltree.planner.conditions import describe
 from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, Decisions, break_even
 from xltree.words import money
@@ -24,16 +24,39 @@ def worth(decisions: Decisions) -> Iterator[Block]:
         loss, stake = payoff.tn - payoff.fp, payoff.tn - payoff.fp + payoff.tp - payoff.fn
         in_letters = Fraction(Text("TN − FP"), Text("TN − FP + TP − FN"))
         yield equation(Text("Cut-off"), [in_letters], [Fraction(decimal(loss), decimal(stake))], [decimal(theory)])
-    chosen_on = "validation" if decisions.validation else "training"
-    yield introduction(f"On the {chosen_on} records, the best cut-off is {decimal_text(decisions.cut_off)}.")
+    yield from _leaves(decisions)
+    chosen_on, judged = "validation" if decisions.validation else "training", decisions.choosing
+    yield introduction(
+        f"On the {chosen_on} records the total is highest at a cut-off of {decimal_text(decisions.cut_off)}. "
+        "Any other between the same two scores acts on the same leaves."
+    )
+    (counts,) = judged.above([decisions.cut_off])
+    cells = [cell for cell in ("tp", "fp", "fn", "tn") if getattr(payoff, cell)] or ["tp"]
+    products = [row(count(getattr(counts, cell)), TIMES, _amount(getattr(payoff, cell))) for cell in cells]
+    yield equation(Text("Total"), added(products), [Text(money(decisions.total_at(decisions.cut_off, judged)))])
     yield _totals(decisions)
-    if leaves := decisions.leaves_to_act_on:
-        yield introduction("So these are the leaves to act on.")
-        yield Bullets([describe(leaf.path) for leaf in leaves[:_MOST_LEAVES]])
-        if len(leaves) > _MOST_LEAVES:
-            yield note(f"Only {_MOST_LEAVES} of the {len(leaves):,} are listed.")
-    else:
-        yield Paragraph("So no leaf is worth acting on.")
+
+
+def _amount(worth: float) -> Text:
+    return Text(f"({money(worth)})" if worth < 0 else money(worth))
+
+
+def _leaves(decisions: Decisions) -> Iterator[Block]:
+    ranked = sorted(decisions.score_of.items(), key=lambda scored: -scored[1])
+    rows = [
+        [
+            describe(leaf.path),
+            count_text(leaf.node.tally.records),
+            decimal_text(score),
+            "act" if score > decisions.cut_off else "leave",
+        ]
+        for leaf, score in ranked[:_MOST_LEAVES]
+    ]
+    yield Table(
+        ["Leaf", "Records", "Score", "Decision"], rows, [1, 2], range(len(rows))[: len(decisions.leaves_to_act_on)]
+    )
+    if len(ranked) > _MOST_LEAVES:
+        yield note(f"Only the {_MOST_LEAVES} leaves with the highest scores are listed.")
 
 
 def _totals(decisions: Decisions) -> Table:

@@ -120,7 +120,10 @@ def _folded(text: str, style: str) -> float:
 
 def _shortfall(sheet: Sheet, widths: dict[int, float]) -> float:
     """How much wider the sheet must be for its sentences and charts."""
-    wanted = [(1, sheet.least_width), *((chart.corner.column, CHART_WIDTH * chart.scale + 2) for chart in sheet.charts)]
+    wanted = [
+        (1, sheet.least_width),
+        *((chart.corner.column, CHART_WIDTH * chart.scale * (chart.beside + 1) + 2) for chart in sheet.charts),
+    ]
     wanted += [(column, _WARNING_WIDTH + 1) for column in {cell.column for cell in sheet if cell.span == REST}]
     return max(room - sum(width for column, width in widths.items() if column >= start) for start, room in wanted)
 

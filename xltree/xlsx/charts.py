@@ -46,7 +46,7 @@ def _series(chart: Chart, position: int) -> Any:
         series.graphicalProperties.solidFill = colour
         return series
     series.xVal, series.yVal, series.smooth = AxDataSource(_reference(x)), NumDataSource(_reference(y)), False
-    series.marker = Marker(marker, 5, GraphicalProperties(solidFill=colour))
+    series.marker = Marker("none" if chart.plot is Plot.STEPS else marker, 5, GraphicalProperties(solidFill=colour))
     line = LineProperties(w=22000, solidFill=colour, prstDash=dash)
     if role is Role.GUIDE:
         series.marker, line = Marker("none"), LineProperties(w=9500, solidFill=PALETTE["slate"], prstDash="sysDash")
@@ -54,7 +54,7 @@ def _series(chart: Chart, position: int) -> Any:
         series.marker = Marker("diamond", 13, GraphicalProperties(solidFill=PALETTE["green"]))
         # LibreOffice colours a marker like its series.
         series.graphicalProperties.solidFill = PALETTE["green"]
-    has_line = chart.plot is Plot.LINES and role is not Role.MARK
+    has_line = chart.plot is not Plot.POINTS and role is not Role.MARK
     series.graphicalProperties.line = line if has_line else LineProperties(noFill=True)
     return series
 
@@ -73,8 +73,8 @@ def _set_axes(drawn: Any, chart: Chart) -> None:
         drawn.y_axis.scaling.min = 0
     if chart.plot is Plot.COLUMNS:
         drawn.x_axis.numFmt.sourceLinked = True
-    if chart.x_most is not None:
-        drawn.x_axis.scaling.max = chart.x_most
+    if chart.x_range:
+        drawn.x_axis.scaling.min, drawn.x_axis.scaling.max = chart.x_range
     if chart.log_x:
         drawn.x_axis.scaling.logBase, drawn.x_axis.scaling.min = 10, 1
     drawn.x_axis.majorGridlines = None

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, OneCellAnchor
+from openpyxl.drawing.xdr import XDRPositiveSize2D
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.differential import DifferentialStyle
@@ -14,8 +16,11 @@ from openpyxl.worksheet.pagebreak import Break
 from xltree.xlsx.addresses import address, column_letters
 from xltree.xlsx.autofit import Fit
 from xltree.xlsx.charts import native_chart
-from xltree.xlsx.sheet import Other, Sheet
+from xltree.xlsx.sheet import CHART_WIDTH, Chart, Other, Sheet
 from xltree.xlsx.theme import Look, look
+
+# In the unit that drawings are measured in.
+_A_CENTIMETRE, _A_DIGIT = 360_000, 66_675
 
 
 def set_up_page(page: Any, sheet: Sheet, fit: Fit) -> None:
@@ -39,7 +44,19 @@ def _set_view(page: Any, sheet: Sheet, fit: Fit) -> None:
     merged = (cell.area._replace(right=cell.column + cell.span - 1) for cell in sheet if cell.span > 1)
     page.merged_cells = MultiCellRange(" ".join(area.address() for area in merged))
     for chart in sheet.charts:
-        page.add_chart(native_chart(chart), chart.corner.address)
+        drawn = native_chart(chart)
+        drawn.anchor = _anchor(
+            chart, fit, XDRPositiveSize2D(*(round(side * _A_CENTIMETRE) for side in (drawn.width, drawn.height)))
+        )
+        page.add_chart(drawn)
+
+
+def _anchor(chart: Chart, fit: Fit, size: XDRPositiveSize2D) -> OneCellAnchor:
+    """A chart beside another starts part of the way into whichever column lies there."""
+    column, digits = chart.corner.column, chart.beside * CHART_WIDTH * chart.scale
+    while digits >= fit.widths[column]:
+        column, digits = column + 1, digits - fit.widths[column]
+    return OneCellAnchor(AnchorMarker(column - 1, round(digits * _A_DIGIT), chart.corner.row - 1), size)
 
 
 def _add_rules(page: Any, sheet: Sheet) -> None:

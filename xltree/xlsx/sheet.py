@@ -20,6 +20,7 @@ _OPEN, _CLOSE = "\x01", "\x02"
 
 class Plot(Enum):
     LINES = auto()
+    STEPS = auto()  # lines with no markers
     POINTS = auto()
     BARS = auto()
     COLUMNS = auto()
@@ -50,7 +51,8 @@ class Chart:
     plot: Plot = Plot.LINES
     unit_square: bool = False
     goes_below_zero: bool = False
-    x_most: float | None = None
+    x_range: tuple[float, float] | None = None
+    beside: int = 0  # how many charts of its size stand between it and its corner
     log_x: bool = False
     scale: float = 1  # of the usual width and height
 

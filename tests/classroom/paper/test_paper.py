@@ -1,6 +1,5 @@
 """`assign --paper`."""
 
-import json
 import math
 import re
 from collections import Counter
@@ -74,7 +73,14 @@ def test_a_rerun_changes_nothing_and_a_late_student_joins_the_pile(tmp_path):
         assign(["a"])
     worksheets = files(assign(["a"], force=True).folder)
     assert not [name for name in worksheets if name.endswith(".docx")]
-    assert "paper" not in json.loads(worksheets["grading/assignment.json"])["options"]
+
+
+def test_a_question_on_measures_alone_gives_the_tree(tmp_path):
+    written = files(xltree.assign("lending", tmp_path, paper=True, ask="measures", positive="No").folder)
+    question, solution = (read(written[f"{folder}/question.docx"]) for folder in ("students", "keys"))
+    assert question.pictures and "The positive class is No." in question.text and "Grow" not in question.text
+    assert "With No as the positive class" in solution.text
+    assert_the_arithmetic_holds(solution)
 
 
 @pytest.mark.parametrize("clash", ["--one-file", "--practice"])

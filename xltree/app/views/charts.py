@@ -48,7 +48,14 @@ def chart_svg(chart: Chart) -> Html:
         for place, series in enumerate(chart.series if len(chart.series) > 1 else ())
     ]
     shapes = [frame, title, draw(chart), legend]
-    return tag("svg.chart", shapes, width=_WIDTH, height=_HEIGHT, role="img", aria_label=chart.title, font_size=12)
+    width, height = round(_WIDTH * chart.scale), round(_HEIGHT * chart.scale)
+    place = {
+        "width": width,
+        "height": height,
+        "viewBox": f"0 0 {_WIDTH} {_HEIGHT}",
+        "style": f"left:{(width + 8) * chart.beside}px",
+    }
+    return tag("svg.chart", shapes, role="img", aria_label=chart.title, font_size=12, **place)
 
 
 def _values(area: Area) -> list[Value | None]:
@@ -84,10 +91,10 @@ def _lines(chart: Chart) -> list[Html]:
     for place, series in enumerate(chart.series):
         points = [(across.at(x), up.at(y)) for x, y in zip(_numbers(series.x), _numbers(series.y))]
         colour, is_data = _colour(place, series), series.role is Role.DATA
-        if chart.plot is Plot.LINES:
+        if chart.plot is not Plot.POINTS:
             line, dashes = " ".join(f"{x},{y}" for x, y in points), "5 4" if place else None
             shapes.append(tag("polyline", points=line, fill="none", stroke=colour, stroke_dasharray=dashes))
-        if series.role is not Role.GUIDE:
+        if series.role is Role.MARK or (is_data and chart.plot is not Plot.STEPS):
             shapes += [tag("circle", cx=x, cy=y, r=3 if is_data else 7, fill=colour) for x, y in points]
     return shapes
 

@@ -2,14 +2,14 @@
 
 from xltree.app.controls import file_box, tick
 from xltree.app.downloads import HAND_OUT, HAS_WORD, KEEP
-from xltree.app.homework import HOMEWORK_GROUPS, TEST_STEPS, Kept, asked_steps, kept_on
+from xltree.app.homework import HOMEWORK_GROUPS, Kept, asked_steps, kept_on
 from xltree.app.markup import Html, Piece, button, card, tag
 from xltree.app.messages import notice_list, problem_place
 from xltree.app.state import Slot
 from xltree.app.views.screen import Screen, download_button
 from xltree.app.views.sheets import book_in, book_viewer
 from xltree.classroom.assign.assigning import paths_by_student
-from xltree.classroom.steps import STEP_TITLES, Step
+from xltree.classroom.steps import STEP_TITLES, TEST_STEPS, Step
 from xltree.words import name_and_id, number, plural
 
 _ROSTER = (

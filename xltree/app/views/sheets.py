@@ -82,9 +82,12 @@ def _table(sheet: Sheet, rows: range) -> Html:
 
 def _row(sheet: Sheet, row: int, cells: list[Cell], classes: dict[str, str]) -> Html:
     """Adds to `classes` one for each style that is new."""
-    charts = {chart.corner.column: chart for chart in sheet.charts if chart.corner.row == row}
+    charts = [chart for chart in sheet.charts if chart.corner.row == row]
     areas = (area for area, _, _ in sheet.highlights if area.top <= row <= area.bottom)
-    empty = [*charts, *(column for area in areas for column in range(area.left, area.right + 1))]
+    empty = [
+        *(chart.corner.column for chart in charts),
+        *(column for area in areas for column in range(area.left, area.right + 1)),
+    ]
     by_column = {column: Cell(sheet, row, column) for column in empty} | {cell.column: cell for cell in cells}
     pieces, column = [tag("th", str(row), scope="row")], 1
     for _, cell in sorted(by_column.items()):
@@ -99,7 +102,7 @@ def _row(sheet: Sheet, row: int, cells: list[Cell], classes: dict[str, str]) -> 
         pieces.append(
             tag(
                 f"td.{classes.setdefault(style, f'look{len(classes)}')}",
-                chart_svg(charts[cell.column]) if cell.column in charts else text,
+                [chart_svg(chart) for chart in charts if chart.corner.column == cell.column] or text,
                 colspan=cell.span if cell.span > 1 else None,
                 data_cell=cell.address if text else None,
                 data_formula=f"={cell.formula}" if cell.formula else None,

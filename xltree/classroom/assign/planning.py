@@ -8,7 +8,7 @@ from typing import Any
 from xltree.choices import Missing
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.questions import Question, cuts_by_attribute, list_questions
-from xltree.classroom.steps import USUAL_POINTS, USUAL_STEPS, Step
+from xltree.classroom.steps import TEST_STEPS, USUAL_POINTS, USUAL_STEPS, Step
 from xltree.errors import InputError
 from xltree.option_values import AUTO
 from xltree.options import Options
@@ -54,6 +54,8 @@ def plan(study: Study, is_varied: bool, earlier: Assignment | None, notices: lis
     levels = _levels(assignment)
     if levels < study.model.grown.depth:
         notices.append(f"The worksheet's tree stops after {plural(levels, 'level')}. See --levels.")
+    elif isinstance(options.levels, int) and levels < options.levels:
+        notices.append(f"The tree has only {plural(levels, 'level')}, so no more are asked for.")
     return replace(assignment, options=replace(options, max_depth=levels))
 
 
@@ -142,7 +144,7 @@ def _steps_asked(options: Options, questions: list[Question], test: Table | None
         Step.MEASURES: test is not None and not test.target.numeric,
     }
     named = {Step(name) for name in find_names(options.ask, list(Step), "step")}
-    if not test and named & {Step.PREDICTIONS, Step.CONFUSION, Step.MEASURES}:
+    if not test and named.intersection(TEST_STEPS):
         raise InputError("Predictions, their confusion matrix and its measures need test records. Add --test.")
     if Step.MEASURES in named and not can_be_asked[Step.MEASURES]:
         raise InputError("The measures need classes, and this target holds numbers. Leave measures out of --ask.")

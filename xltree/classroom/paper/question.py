@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from xltree.classroom.assignment import NOBODY, Assignment, Student
 from xltree.classroom.paper.solved import Solved
 from xltree.classroom.questions import cuts_by_attribute
-from xltree.classroom.steps import MEASURES_ASKED, STEP_TITLES, Step
+from xltree.classroom.steps import MEASURES_ASKED, STEP_TITLES, TEST_STEPS, Step
 from xltree.documents.attribute import Working, divides
 from xltree.documents.equations import EQUATIONS
 from xltree.documents.method import columns_used, formulas_in_letters, records_table
-from xltree.documents.model import Block, Bullets, Heading, Paragraph, Table, introduction
+from xltree.documents.model import Block, Bullets, Heading, Paragraph, Table, introduction, note
+from xltree.documents.pictures import whole_tree
 from xltree.emitter.criteria import FORMULAS
 from xltree.emitter.stopping import STOPS, limits
 from xltree.planner.problem import Problem
@@ -25,21 +26,30 @@ def question(assignment: Assignment, student: Student, new_page: bool = False) -
     problem, table = exercise.problem, student.table
     yield Heading(shorten(assignment.title, 200), 0, new_page)
     yield Paragraph(f"Name: {_GAP}    Student id: {_GAP}" if student.id == NOBODY else whose(student))
-    yield introduction(f"Grow a decision tree that predicts {table.target_name} from these records.")
-    yield from records_table(columns_used(table))
+    grows_the_tree = not assignment.points.keys() <= set(TEST_STEPS)
+    if grows_the_tree:
+        yield introduction(f"Grow a decision tree that predicts {table.target_name} from these records.")
+        yield from records_table(columns_used(table))
+    else:
+        yield from whole_tree(Solved(exercise).tree, f"A decision tree that predicts {table.target_name}")
     yield Heading("What to do", 2)
     tasks = _tasks(assignment, problem)
     rows = [[STEP_TITLES[step], tasks[step], number(points)] for step, points in assignment.points.items()]
     yield Table(["Step", "Task", "Points"], [*rows, ["In all", "", number(assignment.max_score)]], numbers=[2])
-    yield Heading("Rules", 2)
-    yield Bullets(list(_rules(assignment, problem)))
-    yield Heading("Formulas", 2)
-    yield from formulas_in_letters(problem.criterion)
+    if grows_the_tree:
+        yield Heading("Rules", 2)
+        yield Bullets(
+            [*([] if Step.SPLITS in assignment.points else [tasks[Step.SPLITS]]), *_rules(assignment, problem)]
+        )
+        yield Heading("Formulas", 2)
+        yield from formulas_in_letters(problem.criterion)
     if assignment.test:
         yield Heading("Test records", 2)
         yield from records_table(columns_used(assignment.test), predicted=[""] * len(assignment.test))
     if assignment.options.example:
         yield from _example(Solved(exercise))
+    if student.id != NOBODY:
+        yield note(f"This ends the question for {whose(student)}.")  # so that a second page has a name too
 
 
 def whose(student: Student) -> str:

@@ -15,6 +15,7 @@ from xltree.planner.tree import Place
 NOBODY, EVERYBODY = 1.0, -0.01
 # Totals are compared after rounding, so that a tie is one in every spreadsheet.
 TOTAL_DECIMALS = 6
+REWARDS_A_MISTAKE = "These payoffs pay more for a mistake than for the right answer. A cost needs a minus sign."
 
 
 def total(payoff: Payoff, counts: TwoByTwo) -> float:

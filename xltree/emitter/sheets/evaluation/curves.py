@@ -1,6 +1,7 @@
 """The ROC and gains curves, and the tables of points that they are drawn from."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from xltree.xlsx.cells import Cell, across
 from xltree.xlsx.formulas import Formula
 from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Plot, Role, Series, Sheet
 
+_SCALE = 0.9  # so that two fit across a page
+
 
 class _PointCells(NamedTuple):
     score: Cell
@@ -26,11 +29,14 @@ class _PointCells(NamedTuple):
 
 
 def reserve_charts(sheet: Sheet) -> list[Cell]:
-    """Gives their corners."""
+    """Gives the corners of their two rows."""
     sheet.block("ROC curve, gains curve and decile chart", "The diagonal is what guessing would give.")
-    corners = [Cell(sheet, sheet.row + 1 + chart * CHART_ROWS, 1) for chart in range(3)]
-    sheet.block_starts += [corner.row for corner in corners[1:]]
-    sheet.skip(len(corners) * CHART_ROWS + 1)
+    corners = []
+    for row in range(2):
+        if row:
+            sheet.start_block(gap=0)
+        corners.append(Cell(sheet, sheet.row + 1, 1))
+        sheet.skip(1 + round(CHART_ROWS * _SCALE) + 1)
     return corners
 
 
@@ -50,11 +56,12 @@ def write_curves(
         gains.append(Series(side.name, called, found))
         deciles.append(Series(side.name, lift.shares, lift.add(side.judged, called, found)))
     diagonal = Series("Guessing", called, called, Role.GUIDE)
+    chart = partial(Chart, scale=_SCALE)
     x_title, y_title = "False positive rate", "True positive rate"
-    sheet.chart(Chart("ROC curve", corners[0], x_title, y_title, [*roc, diagonal], unit_square=True))
+    sheet.chart(chart("ROC curve", corners[0], x_title, y_title, [*roc, diagonal], unit_square=True))
     x_title, y_title = "Share of records, highest scores first", "Share of positives found"
-    sheet.chart(Chart("Gains curve", corners[1], x_title, y_title, [*gains, diagonal], unit_square=True))
-    sheet.chart(Chart("Decile chart", corners[2], x_title, "Lift of each tenth", deciles, Plot.COLUMNS))
+    sheet.chart(chart("Gains curve", corners[0], x_title, y_title, [*gains, diagonal], unit_square=True, beside=1))
+    sheet.chart(chart("Decile chart", corners[1], x_title, "Lift of each tenth", deciles, Plot.COLUMNS))
 
 
 def _write_points(sheet: Sheet, side: Side, scores: Scores, rows: int) -> list[_PointCells]:

@@ -8,10 +8,10 @@ from xltree.emitter.sheets.evaluation.scores import SPARE_SCORES, Scores, next_l
 from xltree.emitter.styles import add_derived
 from xltree.option_values import Payoff
 from xltree.planner.evaluation.judging import Judged
-from xltree.planner.evaluation.payoffs import EVERYBODY, TOTAL_DECIMALS, Decisions, total
+from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, TOTAL_DECIMALS, Decisions, total
 from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Formula, Value, literal
-from xltree.xlsx.sheet import Line, Sheet
+from xltree.xlsx.formulas import Content, Formula, Value, literal
+from xltree.xlsx.sheet import Line, Series, Sheet
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class Totals:
 
 @dataclass(frozen=True)
 class CutOffTable:
+    lowest: list[Cell]  # the lowest score that each row acts on
     cut_offs: Area
     totals: dict[Totals, Area]
     choosing: Totals
@@ -71,7 +72,8 @@ class CutOffTable:
 def write_cut_offs(sheet: Sheet, decisions: Decisions, sides: list[Totals], leaf_scores: Area | None) -> CutOffTable:
     sheet.block(
         "The total at every cut-off",
-        "Each row acts on the leaves with the next lower score as well. Its cut-off lies halfway to the score after.",
+        "Each row acts on the leaves with the next lower score as well. Any cut-off between that score and the one "
+        "under it gives the same total, so the row takes the one halfway.",
     )
     headings = [f"{side.name} {column}" for side in sides for column in ("TP", "FP", "total")]
     sheet.headings(["Lowest score acted on"], ["Cut-off", *headings])
@@ -86,7 +88,22 @@ def write_cut_offs(sheet: Sheet, decisions: Decisions, sides: list[Totals], leaf
         _follow_scores(lowest, cut_offs, f"{leaf_scores:$}")
         write_spare_check(lowest, f"{leaf_scores:$}", lines[-1].column - 1)
     choosing = next(side for side in sides if side.judged is decisions.choosing)
-    return CutOffTable(across(cut_offs), totals, choosing)
+    return CutOffTable(lowest, across(cut_offs), totals, choosing)
+
+
+def write_steps(sheet: Sheet, table: CutOffTable) -> list[Series]:
+    """The total changes only where the cut-off passes a score, so each row is a level stretch with two ends."""
+    sheet.block("The corners of the curve")
+    sheet.headings(["Cut-off"], [side.name for side in table.totals])
+    ends: list[Content] = [NOBODY, *(cell.copy() for cell in table.lowest[1:]), 0]
+    rows = []
+    for position, stretch in enumerate(pairwise(ends)):
+        for end in stretch:
+            line = sheet.line("quiet")
+            totals = (sheet.cell(area.top + position, area.left) for area in table.totals.values())
+            rows.append([line.add(end, "decimal left"), *(line.add(total.copy(), "whole-money") for total in totals)])
+    cut_offs, *columns = (across(column) for column in zip(*rows))
+    return [Series(side.name, cut_offs, column) for side, column in zip(table.totals, columns)]
 
 
 def _add_totals(lines: list[Line], cut_offs: list[Cell], values: list[float], side: Totals) -> Area:

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from xltree.emitter.sheets.evaluation.cut_offs import CutOffTable, PayoffCells, Totals, write_cut_offs
+from xltree.emitter.sheets.evaluation.cut_offs import CutOffTable, PayoffCells, Totals, write_cut_offs, write_steps
 from xltree.emitter.sheets.evaluation.matrices import UNDEFINED
 from xltree.emitter.sheets.evaluation.scores import Controls, Evaluated, leaves_by_row, score_formula
 from xltree.emitter.styles import COMPUTED
 from xltree.planner.conditions import describe
 from xltree.planner.evaluation.judging import SCORE_DECIMALS
-from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, Decisions, break_even
+from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, REWARDS_A_MISTAKE, Decisions, break_even
 from xltree.planner.tree import Place
 from xltree.words import shorten
 from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Formula, not_a_warning, sentence
-from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Role, Series, Sheet
+from xltree.xlsx.formulas import Formula, literal, not_a_warning, sentence
+from xltree.xlsx.sheet import CHART_ROWS, Chart, Line, Plot, Role, Series, Sheet
 
 _ACT, _LEAVE = "act", "leave"
 _LEAD = "To act on a record is to call it {positive}. Change the payoffs, and the best cut-off follows."
@@ -21,6 +21,7 @@ _CHOSEN = {
     False: "The cut-off is chosen on the training records, so their totals flatter it.",
     True: "The cut-off is chosen on the validation records.",
 }
+_COSTS = "A cost is a payoff below 0."
 _TESTED = " The test records only judge it."
 
 
@@ -31,9 +32,9 @@ def write_decisions(sheet: Sheet, decisions: Decisions, evaluated: Evaluated) ->
     payoffs = _write_payoffs(sheet, decisions)
     sides = [Totals(side.name, side.judged, side.scores, payoffs) for side in evaluated.sides]
     rules = _write_rules(sheet, decisions, sides, payoffs)
-    sheet.start_block()
-    corner = Cell(sheet, sheet.row, 1)
-    sheet.skip(CHART_ROWS)
+    sheet.start_block(gap=0)
+    corner = Cell(sheet, sheet.row + 1, 1)
+    sheet.skip(CHART_ROWS + 1)
     scores = None
     if evaluated.controls:
         scores = _write_leaves(sheet, decisions, evaluated, evaluated.controls, payoffs, rules.cut_off)
@@ -42,10 +43,19 @@ def write_decisions(sheet: Sheet, decisions: Decisions, evaluated: Evaluated) ->
     table = write_cut_offs(sheet, decisions, sides, scores)
     rules.read_from(table)
     sheet.widths[1] = 44
-    curves = [Series(side.name, table.cut_offs, totals) for side, totals in table.totals.items()]
     best = Series("Best cut-off", rules.cut_off.area, rules.best[table.choosing].area, Role.MARK)
+    series = [*write_steps(sheet, table), best]
     sheet.chart(
-        Chart("Total at each cut-off", corner, "Cut-off", "Total", [*curves, best], goes_below_zero=True, x_most=NOBODY)
+        Chart(
+            "Total at each cut-off",
+            corner,
+            "Cut-off",
+            "Total",
+            series,
+            Plot.STEPS,
+            goes_below_zero=True,
+            x_range=(0, 1),
+        )
     )
 
 
@@ -55,6 +65,9 @@ def _write_payoffs(sheet: Sheet, decisions: Decisions) -> PayoffCells:
     sheet.headings(["Actual ↓   Decision →"], ["Leave", "Act"])
     tn, fp = sheet.labelled("Negative: TN, FP").add_all([payoff.tn, payoff.fp], "input right")
     fn, tp = sheet.labelled("Positive: FN, TP").add_all([payoff.fn, payoff.tp], "input right")
+    advice = f"IF(OR({fp}>{tn},{fn}>{tp}),{literal(REWARDS_A_MISTAKE)},{literal(_COSTS)})"
+    said = sheet.say(Formula(advice, _COSTS), "lead")
+    sheet.highlight(said.area, f"{said}<>{literal(_COSTS)}", "warning")
     return PayoffCells(tn, fp, fn, tp, payoff)
 
 
@@ -91,6 +104,8 @@ def _write_rules(sheet: Sheet, decisions: Decisions, sides: list[Totals], payoff
     _write_theory(sheet.line(), decisions, sides, payoffs)
     line = sheet.line()
     line.add("The tree's own predictions (the most accurate)")
+    if len(decisions.training.classes) == 2:
+        line.add(0.5, "decimal")
     for side in sides:
         side.add_as_predicted(line.at(max(3, line.column)), decisions.total_as_predicted(side.judged))
     extremes = {}

@@ -110,7 +110,7 @@ class _Drawing:
         self._edge(top + 2, left, "bottom")
         if box.level and place.branch:
             answers = listing((alike.branch.answer for alike in _sharing_a_box(place) if alike.branch), "or")
-            self.sheet.put(top - 1, left, not_a_warning(shorten(answers, 56)), "centre italic quiet", _BOX)
+            self.sheet.put(top - 1, left, not_a_warning(shorten(answers, 160)), "centre italic quiet", _BOX)
         if box.children:
             self._connect(box, top + 3)
         elif place.children:
