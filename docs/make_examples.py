@@ -1,4 +1,4 @@
-"""Rewrites output/examples/ and, with --pictures, the pictures in docs/ (which needs LibreOffice, poppler and Chromium)."""
+"""Rewrites output/examples/ and, with --pictures, those in docs/ (which needs LibreOffice, poppler and Chromium)."""
 
 import subprocess
 import sys

@@ -11,10 +11,10 @@ METHOD = (
 )
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "ID3 (Quinlan, Mitchell, Han and Kamber)": {},
+    "ID3 (Quinlan, Mitchell)": {},
     "C4.5 (Quinlan)": {"algorithm": "c45"},
     "The plain highest gain ratio": {"criterion": "gain-ratio"},
-    "Gini, a branch for each value (Tan et al.)": {"criterion": "gini"},
+    "Gini (Tan and others)": {"criterion": "gini"},
     "CART by goodness (Larose)": {"criterion": "goodness"},
     "Pre-pruning (Zhou)": {"prune": "early"},
     "Weka's J48": {"algorithm": "j48"},
