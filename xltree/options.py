@@ -71,7 +71,8 @@ class Option:
             try:
                 return self.parser(value)
             except ValueError as needed:
-                raise InputError(f"{self.flag} needs {needed}, not {value!r}.") from None
+                typed = ", ".join(map(repr, value)) if self.repeats and isinstance(value, list) else repr(value)
+                raise InputError(f"{self.flag} needs {needed}, not {typed}.") from None
         by_word = {str(choice): choice for choice in self.choices}
         word = str(value).lower().replace("_", "-")
         if word not in by_word:
@@ -149,7 +150,7 @@ class Options:
         "records that only prune the tree (default: 0.25 where pruning needs them)")
     folds: int | None = _option(Group.JUDGING, None, whole(2), "K", "cross-validate in K stratified folds")
     positive: str | None = _option(Group.JUDGING, None, text, "CLASS",
-        "the positive class (default: yes, true or 1, else the rarest)")
+        "the class that the tree is to detect (default: yes, true or 1, else the rarest)")
     payoff: Payoff | None = _option(Group.JUDGING, None, payoffs, "TP=90,FP=-10",
         "what each of TP, FP, FN and TN is worth (0 if not named); adds the sheet Decisions")
     simplify: Among | None = _choice(Group.JUDGING, None, Among,
@@ -251,7 +252,7 @@ def _check_together(options: Options) -> None:
     if options.criterion and options.criterion.two_way and not algorithm.two_way:
         raise InputError(f"{options.criterion} compares two branches. Use --algorithm cart.")
     if options.cp is not None and not algorithm.two_way:
-        raise InputError("--cp needs two branches at every split. Use --algorithm rpart or cart.")
+        raise InputError("--cp needs two branches at every split. Use --algorithm rpart or --algorithm cart.")
     if options.missing is Missing.SHARE and algorithm.two_way:
         raise InputError(f"--missing share is C4.5's, and {algorithm} sends missing values one way. Leave it out.")
     if options.leaves and options.prune is not Pruning.NONE:
@@ -265,3 +266,6 @@ def _implied_by(algorithm: Algorithm) -> dict[str, Any]:
         "thresholds": Thresholds.BEST,
         "prune": algorithm.pruning,
     }
+
+
+SET_BY_ALGORITHM = [name for name in _implied_by(ID3) if name != "algorithm"]

@@ -142,6 +142,39 @@ def test_homework_goes_round_with_a_late_student_and_the_kept_file_serves_grade(
     assert "Score: 36 of 36" in later.do("book", "", "feedback/003.xlsx").text
 
 
+def test_nothing_of_one_homework_is_lost_or_passed_on_to_the_next():
+    client = Client().do("go", "", "homework").give("roster", class_csv=STUDENTS).do("make")
+    client.give("late_roster", class_csv=STUDENTS + b"003,Cy\n")
+    client.give("submissions", work_zip=client.download("hand-out")).do("marking", "out_of", "7")
+    assert "Download the file to keep first" in client.do("make", "make").problems["make"]
+    client.download("keep")
+    assert client.reply["download"]["name"].endswith("-class-of-3-keep.zip")
+    assert "3 students" in client.do("make").text and "can be marked only with weather-" in client.questions[0]
+    assert not client.reply["state"]["marking"] and "submissions" not in client.reply["state"]["files"]
+
+
+def test_homework_from_a_kept_file_is_not_taken_for_that_of_the_table():
+    kept = Client().do("lesson", "lesson", "loan").do("make").download("keep")
+    client = Client().do("go", "", "homework").do("make").give("kept", old_zip=kept)
+    assert "This is the homework in old.zip" in client.text and "not yet downloaded" in client.questions[0]
+    assert "Give it under Marking" in client.do("go", "", "table").give("table", old_zip=kept).problems["table-file"]
+
+
+def test_a_mistyped_threshold_leaves_the_tree_and_its_box():
+    client = Client().give("table", t_csv=SCORES).do("node", "", "1")
+    before = client.download("tree.svg")
+    assert "Give a number" in client.do("force", "threshold", "Hours<=abc").problems["threshold"]
+    assert client.download("tree.svg") == before
+
+
+def test_a_lessons_tables_are_not_taken_for_one_another():
+    lesson = b"data = 'train/t.csv'\ntest = 'test/t.csv'"
+    assert (
+        "have one name"
+        in Client().do("go", "", "table").give("table", l_toml=lesson, t_csv=SCORES).problems["table-file"]
+    )
+
+
 TYPED = ["", "", "", "1", "2", "3", "0.3", "-1", "x", "TP=5,FP=-9", "outlook", "1=windy", "A1:C9"]
 FILES = [SCORES, STUDENTS, b"", b"PK\x03\x04broken", b"\xff\xfe\x00"]
 

@@ -117,6 +117,30 @@ def test_homework_is_set_and_marked(visit, tmp_path):
     assert "Score: 36 of 36" in visit.text("#feedback")
 
 
+def test_ones_own_table_and_ones_place_are_not_lost(visit):
+    rows = random_rows(5, 150, labelled=4, numeric=0, missing=0, awkward=False)
+    visit.press("Table")
+    visit.control("Or paste cells").fill("\n".join("\t".join(map(str, row)) for row in rows))
+    visit.press("Use these cells")
+    visit.press("Tree")
+    root, picture = visit.page.locator('[data-node="1"]'), visit.page.locator(".picture")
+    assert picture.evaluate("box => box.scrollWidth > 2 * box.clientWidth")
+    assert 0 < root.bounding_box()["x"] < picture.bounding_box()["width"]
+    visit.tick("Shrink the tree to show it whole")
+    assert picture.evaluate("box => box.scrollWidth == box.clientWidth")
+    root.press("Enter")
+    visit.press("Close")
+    assert visit.page.evaluate("document.activeElement.tagName") != "BODY"
+
+    visit.page.once("dialog", lambda dialog: dialog.dismiss())
+    visit.control("Lesson").select_option("loan")
+    visit.settle()
+    assert visit.figures["Records"] == "150" and visit.control("Lesson").input_value() == ""
+    visit.page.go_back()
+    visit.page.wait_for_selector("#view-table")
+    assert "150 rows" in visit.text()
+
+
 def test_long_work_shows_its_progress_and_can_be_cancelled(visit):
     visit.press("Homework")
     visit.give("roster", ("class.csv", b"id,name\n" + b"".join(b"s%d,Name\n" % number for number in range(400))))
@@ -143,6 +167,22 @@ def test_a_large_tree_is_the_native_one(visit, method, tmp_path):
     visit.press("Workbook")
     (tmp_path / "page.xlsx").write_bytes(visit.download("The workbook")[1])
     assert compare(stored_results(native.path), stored_results(tmp_path / "page.xlsx")).mismatches == ()
+
+
+@pytest.mark.wide
+def test_large_weights_give_the_native_working(visit):
+    table = b"a,b,y,n\n" + b"".join(
+        b"%c,%c,%c,%d00000000\n" % (*row, n) for n, row in enumerate([b"pxu", b"pzv", b"qxv", b"qzv", b"qzu"], 4)
+    )
+    visit.press("Table")
+    visit.give("table", ("t.csv", table))
+    visit.press("Column of counts: n")
+    visit.press("Tree")
+    visit.choose("Score a split by", "Goodness")
+    visit.press("Workbook")
+    assert (
+        visit.download("The solution, as a page")[1] == xltree.tree(table, weight="n", criterion="goodness").to_html()
+    )
 
 
 @pytest.mark.parametrize("size", [WIDE, pytest.param(NARROW, marks=pytest.mark.wide)])

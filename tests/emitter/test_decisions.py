@@ -16,7 +16,7 @@ from xltree.lesson_files import TEMPLATES
 
 def scored(tree, records, positive):
     predictions = tree.predict(records)
-    return list(zip(predictions[f"P({positive})"], records.iloc[:, -1] == positive))
+    return list(zip(predictions[f"P({positive})"].round(9), records.iloc[:, -1] == positive))
 
 
 def total(records, cut_off, tp=0, fp=0, fn=0, tn=0):
@@ -25,10 +25,11 @@ def total(records, cut_off, tp=0, fp=0, fn=0, tn=0):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_no_cut_off_beats_the_one_chosen_and_the_test_records_have_no_say(seed):
-    rng, frame = random.Random(seed), random_frame(seed, 180, classes=2 + seed % 2)
+    rng, frame = random.Random(seed), random_frame(seed, 180, classes=2 + seed % 2, missing=0.2 * (seed > 5))
     payoff = {"tp": rng.randint(1, 90), "fp": -rng.randint(0, 60), "fn": -rng.randint(0, 9), "tn": rng.randint(0, 9)}
     training, validation, test = frame[:90], frame[90:135] if seed % 3 else None, frame[135:]
     options = {"payoff": payoff, "positive": "c1", "max_depth": 3, "validation": validation}
+    options |= {"algorithm": "c45", "max_depth": 1 + seed % 2} if seed > 5 else {}
     tree = xltree.tree(training, test=test, **options)
     found, choosing = tree.to_dict()["payoff"], scored(tree, training if validation is None else validation, "c1")
     best = max(total(choosing, cut_off, **payoff) for cut_off in [-1, *(score for score, _ in choosing)])
@@ -68,6 +69,8 @@ def test_every_kind_of_tree_recalculates(engine, tmp_path):
         ("loan", {"payoff": "TP=0"}),
         ("employees", {"payoff": "TP=0.5,FP=-2.25", "max_depth": 1}),
         ("golf-missing", {"payoff": "TP=1,FN=-1", "test": 0.3}),
+        (random_frame(4, 60, missing=0.2), {"payoff": "TP=10,FP=-30", "algorithm": "c45", "max_depth": 1}),
+        (random_frame(4, 90, missing=0.2), {"payoff": "TP=1,FP=-1", "algorithm": "c45", "levels": 0}),
         ("weather", {"payoff": "TP=9,FP=-9", "prune": "validation", "levels": 1}),
         ("loan", {"payoff": "TN=1", "max_depth": 0}),
     ]

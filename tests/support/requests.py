@@ -30,12 +30,17 @@ class Controls(HTMLParser):
 class Client:
     def __init__(self):
         self.reply, self.files = json.loads(first_screen("server")), {}
+        self.questions = []  # each is answered with yes
 
     def do(self, action, name="", value=""):
         request = {"state": self.reply["state"], "action": {"do": action, "name": name, "value": value}, "files": {}}
         reply = json.loads(handle(json.dumps(request), lambda _: None))
         if "lacking" in reply:
             request["files"] = {file_id: self.files[file_id] for file_id in reply["lacking"]}
+            reply = json.loads(handle(json.dumps(request), lambda _: None))
+        if "question" in reply:
+            self.questions.append(reply["question"])
+            request["action"]["is_confirmed"] = True
             reply = json.loads(handle(json.dumps(request), lambda _: None))
         self.reply, self.files = reply, self.files | reply["files"]
         return self

@@ -133,6 +133,8 @@ def random_case(seed, folder):
     options |= {
         name: rng.choice(values) for name, values in maybe.items() if rng.random() < (0.4 if name in often else 0.13)
     }
+    if classes and rng.random() < 0.4:
+        options["payoff"] = rng.choice(["TP=9,FP=-4", "TP=1.5,FP=-0.25,FN=-3,TN=1"])
     return write_csv(Path(folder, f"case{seed}.csv"), rows), options
 
 

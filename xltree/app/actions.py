@@ -7,18 +7,18 @@ from xltree.app import desk as files
 from xltree.app.controls import as_lines
 from xltree.app.desk import Desk
 from xltree.app.downloads import download
-from xltree.app.homework import add_late_students, asked_steps, make_homework
+from xltree.app.homework import add_late_students, asked_steps, forget_marking, make_homework
 from xltree.app.labels import view_of
 from xltree.app.lessons import forget_table, open_built_in, open_files
 from xltree.app.presets import METHOD, PRESETS
-from xltree.app.reading import Part, find, give_part
+from xltree.app.reading import find, give_part
 from xltree.app.state import Slot, View
 from xltree.classroom.steps import Step
-from xltree.errors import InputError
+from xltree.errors import InputError, XltreeError
 from xltree.files.reading import InputFile
 from xltree.files.seal import sealed_zip
 from xltree.option_values import pairs
-from xltree.options import OPTIONS
+from xltree.options import OPTIONS, SET_BY_ALGORITHM
 from xltree.planner.problem import node_id
 
 Action = Callable[[Desk, str, Any], None]
@@ -31,7 +31,7 @@ def _go(desk: Desk, _: str, view: str) -> None:
 
 def _show(desk: Desk, control: str, _: str) -> None:
     is_on_homework_too = desk.state.view == View.HOMEWORK and control in ("levels", "counts", "test", "positive")
-    is_on_marking_too = desk.state.view == View.MARKING and control == Slot.ROSTER
+    is_on_marking_too = desk.state.view == View.MARKING and control in (Slot.ROSTER, "id_column", "name_column")
     if not is_on_homework_too and not is_on_marking_too:
         _go(desk, control, view_of(control))
 
@@ -48,7 +48,7 @@ def _set(desk: Desk, name: str, typed: str | bool) -> None:
     else:
         settings[name] = value
     # As on the command line, a method brings its own way of scoring and pruning.
-    for implied in {"algorithm": ("criterion", "thresholds", "prune", "cp"), "leaves": ("prune",)}.get(name, ()):
+    for implied in {"algorithm": SET_BY_ALGORITHM, "leaves": ("prune",)}.get(name, ()):
         settings.pop(implied, None)
 
 
@@ -62,28 +62,41 @@ def _preset(desk: Desk, _: str, preset: str) -> None:
         desk.state.settings = others | PRESETS[preset]
 
 
-def _force_split(desk: Desk, _: str, split: str) -> None:
+def _force_split(desk: Desk, _control: str, split: str) -> None:
     """At the open node. What was forced below it would mean something else now."""
     node = desk.state.node
     forced = {node_id(at): typed for at, typed in pairs(desk.state.settings.get("split", [])).items()}
     kept = [f"{at}={typed}" for at, typed in forced.items() if not f"{at}.".startswith(f"{node}.")]
+    earlier = dict(desk.state.settings)
     _set(desk, "split", "\n".join([*kept, f"{node}={split}" if split else ""]))
+    try:
+        _ = desk.study.model
+    except XltreeError:
+        # The box to type in again is beside the tree, so the tree must stay.
+        desk.state.settings = earlier
+        raise
 
 
 def _take_files(desk: Desk, name: str, given: list[dict[str, str]]) -> None:
     slot, chosen = Slot(name), [files.read(file) for file in given]
+    if slot is Slot.KEPT and slot in desk.state.files:
+        forget_marking(desk.state)
     if slot is Slot.TABLE:
         open_files(desk, chosen)
     elif slot is Slot.LATE_ROSTER:
         add_late_students(desk, chosen[0])
     elif len(chosen) > 1:
-        together = sealed_zip({file.name: file.content for file in chosen})
+        # A folder for each keeps apart those that share a name.
+        names = [file.name for file in chosen]
+        paths = [name if names.count(name) == 1 else f"{place}/{name}" for place, name in enumerate(names, 1)]
+        together = sealed_zip({path: file.content for path, file in zip(paths, chosen)})
         desk.put(slot, InputFile(f"{len(chosen)} files.zip", together))
     else:
         desk.state.files[slot] = given[0]
         desk.state.settings.pop(slot, None)
     if slot is Slot.KEPT:
-        desk.state.is_unsaved, desk.state.made_from, desk.state.homework_notices = False, "", []
+        desk.state.is_unsaved = desk.state.is_handed_out = False
+        desk.state.made_from, desk.state.homework_notices = "", []
     desk.state.book = ""
 
 
@@ -105,7 +118,7 @@ def _open_lesson(desk: Desk, _: str, name: str) -> None:
 
 def _give_part(desk: Desk, control: str, part: str) -> None:
     columns = list(find(desk).columns)
-    give_part(desk.state.settings, columns, columns[int(control.removeprefix("column-"))], Part(part))
+    give_part(desk.state.settings, columns, columns[int(control.removeprefix("column-"))], part)
 
 
 def _ask(desk: Desk, control: str, is_asked: bool) -> None:
@@ -122,6 +135,10 @@ def _set_marking(desk: Desk, name: str, typed: str) -> None:
 
 def _open_node(desk: Desk, _: str, node: str) -> None:
     desk.state.node = node
+
+
+def _fit(desk: Desk, _: str, is_fitted: bool) -> None:
+    desk.state.is_fitted = is_fitted
 
 
 def _open_book(desk: Desk, _: str, book: str) -> None:
@@ -151,6 +168,7 @@ ACTIONS: dict[str, Action] = {
     "ask": _ask,
     "marking": _set_marking,
     "node": _open_node,
+    "fit": _fit,
     "book": _open_book,
     "sheet": _open_sheet,
     "rows": _turn_to_row,

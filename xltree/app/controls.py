@@ -13,12 +13,17 @@ from xltree.option_values import names, pairs, records, switch
 from xltree.options import OPTIONS, Group, Option, Options
 from xltree.words import capitalised
 
-_DEFAULT = re.compile(r" \(default: [^)]*\)| \(default\)")
+_DEFAULT = re.compile(r" \(default[^)]*\)")
 _WHILE_EMPTY = {
     "max_depth": "no limit",
     "leaves": "no limit",
     "range": "such as B4:F18",
     "payoff": "such as TP=90,FP=-10",
+    "order": "such as Size=small,large",
+    "bins": "such as Age=30,60",
+    "valid": "such as Age=0..120",
+    "split": "such as 1.2=Age",
+    "points": "such as counts=20",
 }
 _SHARES = ("20%", "25%", "30%", "40%")
 
@@ -53,14 +58,17 @@ def tick(control: str, label: str, is_ticked: bool, do: str = "set", about: str 
     return tag("div.field.tick", tag("label", box, label), _about(control, about), problem_place(control))
 
 
+def _chooser(slot: Slot, several: bool = False) -> Html:
+    return tag("input", type="file", multiple=several, **_sends(f"{slot}-file", "file") | {"name": slot})
+
+
 def file_box(state: State, slot: Slot, label: str, about: str = "", several: bool = False) -> Html:
     """Takes a file that is dropped on it, or chosen."""
-    chooser = tag("input", type="file", multiple=several, **_sends(f"{slot}-file", "file") | {"name": slot})
     held = None if slot is Slot.TABLE and state.lesson else state.files.get(slot)
     prompt = (
         tag("span.file-name", held["name"]) if held else tag("span", "Drop a file here, or ", tag("u", "choose one"))
     )
-    zone = tag("label.drop.full" if held else "label.drop", tag("strong", label), prompt, chooser)
+    zone = tag("label.drop.full" if held else "label.drop", tag("strong", label), prompt, _chooser(slot, several))
     clear = button("Remove", "remove", name=slot, look="inline", aria_label=f"Remove: {label}")
     can_clear = held and slot not in (Slot.TABLE, Slot.KEPT)
     return tag(
@@ -103,7 +111,7 @@ class OptionControls:
             return select(name, unset | choices, str(typed or holding or "").lower())
         if option.parser is pairs:
             lines = "\n".join(as_lines(typed))
-            return tag("textarea", lines, rows=2, placeholder=option.placeholder, **_sends(name, "set"))
+            return tag("textarea", lines, rows=2, placeholder=_WHILE_EMPTY.get(name), **_sends(name, "set"))
         is_plain = isinstance(holding, int | float | str)
         return text_box(name, ", ".join(as_lines(typed)), f"{holding}" if is_plain else _WHILE_EMPTY.get(name, ""))
 
@@ -113,8 +121,10 @@ class OptionControls:
         if held:
             return file_box(self.state, slot, label_of(slot), about)
         shares = {share: f"{share} of the table" for share in dict.fromkeys([*_SHARES, typed]) if share}
-        chooser = tag("input", type="file", **_sends(f"{slot}-file", "file") | {"name": slot})
-        widget = [select(slot, {"": "None", **shares}, typed), tag("label.choose", tag("u", "or from a file"), chooser)]
+        widget = [
+            select(slot, {"": "None", **shares}, typed),
+            tag("label.choose", tag("u", "or from a file"), _chooser(slot)),
+        ]
         return field(slot, [widget, problem_place(f"{slot}-file")], about)
 
 

@@ -6,8 +6,9 @@ from importlib.util import find_spec
 
 from xltree.api import DecisionTree
 from xltree.app.desk import Desk, unzipped
-from xltree.app.homework import kept_on, marks_on
+from xltree.app.homework import kept_on
 from xltree.app.lessons import lesson_zip
+from xltree.app.marks import marks_on
 from xltree.files.reading import InputFile
 from xltree.options import Group
 
@@ -43,5 +44,6 @@ def download(desk: Desk, name: str) -> None:
     elif name in (KEEP, HAND_OUT) and (kept := kept_on(desk)):
         desk.download = kept.file if name == KEEP else kept.hand_out
         desk.state.is_unsaved &= name != KEEP
+        desk.state.is_handed_out |= name == HAND_OUT
     elif marks := marks_on(desk):
         desk.download = marks.file if name == ALL_MARKS else InputFile(name, unzipped(marks.file)[name])

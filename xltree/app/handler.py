@@ -9,6 +9,7 @@ from typing import Any
 from xltree.app.actions import ACTIONS
 from xltree.app.desk import Desk, hold, is_held
 from xltree.app.lessons import FIRST_LESSON, open_built_in
+from xltree.app.questions import question_before
 from xltree.app.state import State
 from xltree.app.views.frame import page
 from xltree.errors import OUT_OF_MEMORY, XltreeError
@@ -24,6 +25,9 @@ def handle(message: str, report: Callable[[str], object]) -> str:
     chosen = action["value"] if action["do"] == "file" else []
     if lacking := [file["id"] for file in [*state.files.values(), *chosen] if not is_held(file["id"])]:
         return json.dumps({"lacking": lacking})
+
+    if not action.get("is_confirmed") and (question := question_before(state, action["do"], action["name"])):
+        return json.dumps({"question": question})
 
     desk, problem = Desk(state, lambda progress: report(str(progress))), ""
     state.changed = f"{action['name']}-file" if action["do"] == "file" else action["name"]
@@ -46,7 +50,7 @@ def first_screen(runs_in: str) -> str:
 
 
 def _reply(desk: Desk, problem: str) -> dict[str, Any]:
-    reply: dict[str, Any] = {"page": page(desk, problem), "state": asdict(desk.state)}
+    reply: dict[str, Any] = {"page": page(desk, problem), "state": asdict(desk.state), "has_failed": bool(problem)}
     reply["files"] = {file_id: b64encode(content).decode() for file_id, content in desk.made.items()}
     if desk.download:
         reply["download"] = {"name": desk.download.name, "content": b64encode(desk.download.content).decode()}

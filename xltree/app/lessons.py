@@ -7,20 +7,21 @@ import tomli_w
 
 from xltree.app.desk import BUILT_IN, Desk, unzipped
 from xltree.app.state import Slot, State
+from xltree.classroom.storage import MANIFEST
 from xltree.errors import InputError
 from xltree.files.reading import InputFile
 from xltree.files.seal import sealed_zip
 from xltree.lesson_files import FORMAT, built_in, lesson_entries
-from xltree.options import OPTIONS
+from xltree.options import OPTIONS, Group
 
 FIRST_LESSON = "weather"
 _FILE_KEYS = {Slot.TABLE: "data", Slot.TEST: "test", Slot.VALIDATION: "validation"}
 
 
 def forget_table(state: State) -> None:
-    """The options go too, since they name its columns."""
+    """The options go too, since they name its columns; but not those of the class list."""
     state.lesson = state.title = state.about = state.node = state.sheet = ""
-    state.settings = {}
+    state.settings = {name: value for name, value in state.settings.items() if OPTIONS[name].group is Group.ROSTER}
     state.files = {slot: file for slot, file in state.files.items() if slot not in _FILE_KEYS}
 
 
@@ -36,7 +37,10 @@ def open_built_in(state: State, name: str) -> None:
 def open_files(desk: Desk, files: list[InputFile]) -> None:
     """A table; or a lesson file with its tables, loose or in a zip."""
     if len(files) == 1 and files[0].name.lower().endswith(".zip"):
-        files = [InputFile(PurePosixPath(name).name, content) for name, content in unzipped(files[0]).items()]
+        inside = [InputFile(PurePosixPath(name).name, content) for name, content in unzipped(files[0]).items()]
+        if any(path.endswith(MANIFEST) for path in unzipped(files[0])):
+            raise InputError(f"{files[0].name} is homework that you kept. Give it under Marking.")
+        files = [file for file in inside if not file.name.startswith(".")]  # a Mac adds such
     lesson = next((file for file in files if file.name.lower().endswith(".toml")), None)
     if not lesson:
         if len(files) != 1:
@@ -46,6 +50,8 @@ def open_files(desk: Desk, files: list[InputFile]) -> None:
         return
     entries, by_name = lesson_entries(lesson.name, lesson.content), {file.name: file for file in files}
     names = _file_names(entries)
+    if len(by_name) < len(files) or len({entries[_FILE_KEYS[slot]] for slot in names}) > len(set(names.values())):
+        raise InputError(f"Two of the tables that go with {lesson.name} have one name. Rename one, there too.")
     for name in names.values():
         if name not in by_name:
             raise InputError(f"{lesson.name} needs its table, {name}. Choose both files together.")
@@ -67,7 +73,7 @@ def _take_entries(state: State, entries: dict[str, Any], file_names: dict[Slot, 
     forget_table(state)
     state.title, state.about = str(entries.get("title", "")), str(entries.get("about", "")).strip()
     settings = {key.replace("-", "_"): value for key, value in entries.items()}
-    state.settings = {name: value for name, value in settings.items() if name in OPTIONS and name not in file_names}
+    state.settings |= {name: value for name, value in settings.items() if name in OPTIONS and name not in file_names}
 
 
 def lesson_zip(desk: Desk) -> bytes:

@@ -47,6 +47,10 @@ def card(title: str, *content: Piece, look: str = "card") -> Html:
     return tag(f"section.{look}", tag("h2", title), *content)
 
 
+def figure_list(figures: dict[str, str]) -> Html:
+    return tag("dl.figures", [tag("div", tag("dt", name), tag("dd", figure)) for name, figure in figures.items()])
+
+
 def scrolling(label: str, content: Piece, look: str = "scroll") -> Html:
     """For what may be wider than the screen. It takes the focus, so that the arrow keys move it."""
     return tag(f"div.{look}", content, tabindex=0, role="group", aria_label=label)

@@ -1,6 +1,5 @@
 """The table as it was found, and the part that each column plays."""
 
-from contextlib import suppress
 from enum import StrEnum, auto
 from typing import Any
 
@@ -30,7 +29,7 @@ PART_WORDS = {
     Part.IGNORED: "Left out",
 }
 # The options that name a column with each part.
-_OPTIONS_OF = {
+_OPTIONS_OF: dict[str, list[str]] = {
     Part.TARGET: ["target"],
     Part.LABELS: ["use", "categorical"],
     Part.NUMBERS: ["use"],
@@ -55,12 +54,16 @@ def part_of(table: Table, name: str) -> Part:
     return Part.NUMBERS if table[name].numeric else Part.LABELS
 
 
-def give_part(settings: dict[str, Any], columns: list[str], column: str, part: Part) -> None:
+def give_part(settings: dict[str, Any], columns: list[str], column: str, part: str) -> None:
+    """With no part, the column goes back to what it is recognised as."""
     for option in ("target", "weight", "use", "categorical", "ignore"):
         named: list[str] = []
-        with suppress(InputError):  # a name that is no column's is dropped
-            named = [name for name in find_names(as_lines(settings.pop(option, None)), columns) if name != column]
-        if option in _OPTIONS_OF[part]:
+        for typed in as_lines(settings.pop(option, None)):
+            try:
+                named += [name for name in find_names([typed], columns) if name != column]
+            except InputError:
+                named.append(typed)  # it stays, with its error
+        if option in _OPTIONS_OF.get(part, []):
             named.append(column)
         if named:
             settings[option] = named if OPTIONS[option].repeats else named[-1]

@@ -36,11 +36,13 @@ class State:
     settings: dict[str, Any] = field(default_factory=dict)  # options, as a lesson file holds them
     marking: dict[str, str] = field(default_factory=dict)  # those of `grade`
     node: str = ""  # whose working is open
+    is_fitted: bool = False  # whether a wide tree is shrunk to show whole
     book: str = ""  # the file, within the assignment or the marks, that is open
     sheet: str = ""
     first_row: int = 1
     made_from: str = ""  # a digest of what the homework was made from
     is_unsaved: bool = False  # whether the file to keep has yet to be downloaded
+    is_handed_out: bool = False  # whether what goes with it has been
     homework_notices: list[str] = field(default_factory=list)
     changed: str = ""  # the control that was used last
     cause: str = ""  # the one that brought on the error that is showing

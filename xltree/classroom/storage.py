@@ -92,7 +92,7 @@ def _read_files(given: Any) -> tuple[str, bytes, bytes]:
             return file.name, archive.read(manifest), archive.read(beside) if beside in archive.namelist() else b""
     except ARCHIVE_DAMAGE:
         raise FileError(
-            f"{file.name} is not an assignment. Give the folder that `xltree assign` wrote, or a zip of it."
+            f"{file.name} is not an assignment. Give the one that you kept, which has the answer keys."
         ) from None
 
 

@@ -13,6 +13,7 @@ PAGE_PIXELS, _EQUATION_ROOM, TABLE_ROOM = 624, 64, 88
 _INDENT = 4
 # Longer text in a cell is folded.
 _WIDEST_COLUMN, _NARROWEST_FOLDED, _CELL_PADDING = 64, 14, 3
+_MOST_ROWS_KEPT_TOGETHER = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Table:
     rows: Sequence[Sequence[str]]
     numbers: Collection[int] = ()  # the columns that are set to the right
     marked: Collection[int] = ()  # the rows that stand out
+
+    @property
+    def fits_on_a_page(self) -> bool:
+        return len(self.rows) <= _MOST_ROWS_KEPT_TOGETHER
 
     @cached_property
     def widths(self) -> list[float]:

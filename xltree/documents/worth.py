@@ -48,7 +48,7 @@ def _leaves(decisions: Decisions) -> Iterator[Block]:
             describe(leaf.path),
             count_text(leaf.node.tally.records),
             decimal_text(score),
-            "act" if score > decisions.cut_off else "leave",
+            "act" if decisions.acts_on(leaf) else "leave",
         ]
         for leaf, score in ranked[:_MOST_LEAVES]
     ]

@@ -202,7 +202,7 @@ def _trial(scored: ScoredTrials, position: int, path: Path, standing: Standing, 
 
 def _division(criterion: Criterion, node: Tally, branches: Sequence[Group]) -> Division:
     counts = np.array([branch.tally.counts for branch in branches], float).T
-    records = np.array([branch.tally.records for branch in branches])
+    records = np.array([branch.tally.records for branch in branches], float)
     masses = records * np.array([branch.impurity for branch in branches])
     return Division(counts, records, masses, node.records, node.impurity(criterion.impurity), node.unit)
 

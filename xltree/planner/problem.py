@@ -132,7 +132,9 @@ class Problem:
             return Forced(names.index(find_name(typed, names, "attribute", numbered=False)), None)
         attribute = names.index(find_name(name.strip(), names, "attribute", numbered=False))
         threshold = parse_number(cut.strip(), ".")
-        if not self.table.attributes[attribute].numeric or not math.isfinite(threshold):
+        if not math.isfinite(threshold):
+            raise InputError(f"--split cannot read '{typed}'. Give a number for the threshold, such as 97.5.")
+        if not self.table.attributes[attribute].numeric:
             raise InputError(
                 f"--split cannot read '{typed}'. A threshold needs a column of numbers, as in Income<=97.5."
             )

@@ -10,6 +10,7 @@ const files = new Map(); // by id, in base 64; Python asks for one whenever it l
 const waiting = [];
 let shown = await (await fetch("first.json")).json();
 morph(page, shown.page);
+history.replaceState(shown.state.view, "");
 const python = shown.runs_in === "worker" ? inWorker() : onServer();
 
 function act(action) {
@@ -49,6 +50,11 @@ async function ask(action) {
   };
   let reply = await send([]);
   if (reply.lacking) reply = await send(reply.lacking);
+  if (reply.question) {
+    action.is_confirmed = confirm(reply.question);
+    if (!action.is_confirmed) throw new DOMException("Declined", "AbortError");
+    reply = await send([]);
+  }
   if (!reply.page) throw new Error(reply.failure);
   return reply;
 }
@@ -70,7 +76,8 @@ function show(reply, action) {
   for (const [id, content] of Object.entries(reply.files)) files.set(id, content);
   const needed = Object.values(reply.state.files).map((file) => file.id);
   for (const id of files.keys()) if (!needed.includes(id)) files.delete(id);
-  if (waiting.length === 1) morph(page, reply.page);
+  if (reply.has_failed) waiting.length = 1; // what was asked since took it for granted, and would hide its error
+  if (waiting.length === 1) redraw(reply);
   if (reply.download) save(reply.download);
 
   const problem = page.querySelector(".problem:not(:empty)");
@@ -79,6 +86,29 @@ function show(reply, action) {
   else if (action.do === "node") reveal(page.querySelector("#working .row"));
   else if (action.do === "book" || action.do === "make") reveal(page.querySelector(".wide h2"));
   else if (action.do === "go") scrollTo(0, 0);
+}
+
+function redraw({ page: html, state }) {
+  const around = [];
+  for (let above = document.activeElement; page.contains(above); above = above.parentElement) around.push(above);
+  const treeWidth = () => page.querySelector(".picture svg")?.getBoundingClientRect().width;
+  const earlierWidth = treeWidth();
+  morph(page, html);
+
+  // If the control in use is gone, the keyboard goes on from the nearest that is left.
+  if (document.activeElement === document.body) {
+    const left = around.find((element) => element.isConnected);
+    left?.querySelector("button, input, select, [tabindex]")?.focus({ preventScroll: true });
+  }
+  if (treeWidth() && treeWidth() !== earlierWidth) centre(page.querySelector(".picture"), state.node);
+  if (history.state !== state.view) history.pushState(state.view, "");
+}
+
+// A wide tree would otherwise open at its left edge, far from the root.
+function centre(picture, node) {
+  const box = picture.querySelector(`[data-node="${node}"]`) ?? picture.querySelector('[data-node="1"]');
+  const middle = (element) => element.getBoundingClientRect().left + element.getBoundingClientRect().width / 2;
+  if (box) picture.scrollLeft += middle(box) - middle(picture);
 }
 
 function reveal(element) {
@@ -103,8 +133,6 @@ function valueOf(control) {
 }
 
 function use(control, value = valueOf(control)) {
-  const replacesHomework = control.name === "kept" && shown.state.is_unsaved;
-  if (replacesHomework && !confirm("The homework that you made is not yet downloaded. Replace it?")) return;
   act({ do: control.dataset.do, name: control.name, value });
 }
 
@@ -143,6 +171,8 @@ document.addEventListener("drop", (event) => {
 });
 
 cancel.addEventListener("click", () => (waiting.length ? python.cancel() : (busy.hidden = true)));
+
+addEventListener("popstate", ({ state: view }) => view && act({ do: "go", name: "", value: view }));
 
 addEventListener("beforeunload", (event) => {
   if (shown.state.is_unsaved) event.preventDefault();

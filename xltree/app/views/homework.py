@@ -8,7 +8,7 @@ from xltree.app.messages import notice_list, problem_place
 from xltree.app.state import Slot
 from xltree.app.views.screen import Screen, download_button
 from xltree.app.views.sheets import book_in, book_viewer
-from xltree.classroom.assign.assigning import paths_by_student
+from xltree.classroom.assign.assigning import paths_by_student, to_hand_out
 from xltree.classroom.steps import STEP_TITLES, TEST_STEPS, Step
 from xltree.words import name_and_id, number, plural
 
@@ -49,8 +49,12 @@ def _choices(screen: Screen) -> Html:
 
 def _made(screen: Screen, kept: Kept) -> Html:
     state, assignment = screen.state, kept.assignment
-    is_stale = state.made_from and state.made_from != screen.desk.summary(*HOMEWORK_GROUPS)
-    stale = "The table or the options have changed since this was made. Make the homework again to use them."
+    is_stale = state.made_from != screen.desk.summary(*HOMEWORK_GROUPS)
+    stale = (
+        "The table or the options have changed since this was made. Make the homework again to use them."
+        if state.made_from
+        else f"This is the homework in {kept.file.name}. The table and the choices on this page have no part in it."
+    )
     students = (
         plural(len(assignment.students), "student") if assignment.roster.members else "One worksheet for everyone"
     )
@@ -82,7 +86,7 @@ def _how_to_hand_out(kept: Kept) -> str:
 def _preview(screen: Screen, kept: Kept) -> Html | None:
     student = kept.assignment.students[0]
     key, *own = paths_by_student(kept.assignment)[student.id]
-    books = {"The worksheet": own[0] if own else "students/worksheet.xlsx", "Its answer key": key}
+    books = {"The worksheet": own[0] if own else to_hand_out(kept.assignment), "Its answer key": key}
     if kept.assignment.options.paper or not all(path in kept.contents for path in books.values()):
         return None
     path = screen.state.book if screen.state.book in books.values() else books["The worksheet"]

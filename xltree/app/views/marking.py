@@ -7,8 +7,9 @@ from typing import Any
 from xltree.app.controls import field, file_box, select, text_box
 from xltree.app.desk import unzipped
 from xltree.app.downloads import ALL_MARKS
-from xltree.app.homework import Kept, Marks, kept_on, marks_on
-from xltree.app.markup import Html, Piece, button, card, scrolling, tag
+from xltree.app.homework import Kept, kept_on
+from xltree.app.marks import Marks, marks_on
+from xltree.app.markup import Html, Piece, button, card, figure_list, scrolling, tag
 from xltree.app.messages import notice_list
 from xltree.app.state import Slot
 from xltree.app.views.screen import Screen, download_button
@@ -20,10 +21,11 @@ from xltree.words import capitalised, name_and_id, number
 
 _DOWNLOADS = {
     UPLOAD: ("The marks, to upload", "In your course system's own format."),
-    FEEDBACK_ZIP: ("The feedback, to upload", "Under the names that it wants back."),
+    FEEDBACK_ZIP: ("The feedback, to upload", "Each file has the name that your course system expects."),
     WORKBOOK: ("The gradebook", "Each step's points, and all notes."),
 }
 _MOST_MISTAKES = 8
+_STATUS_WORDS = {Status.FOREIGN: "wrong file"}  # beside a name, "foreign" would seem to describe the student
 
 
 def marking_view(screen: Screen) -> Piece:
@@ -56,6 +58,7 @@ def _files(screen: Screen, kept: Kept | None) -> Html:
         box("out_of", "as in the class list", "That column's maximum."),
         box("typed_credit", "1", "The share of its points that a right number earns without a formula."),
         file_box(state, Slot.NEWER_ROSTER, "A newer class list", "If you made the gradebook column later."),
+        [screen.controls.of(name) for name in ("id_column", "name_column") if Slot.NEWER_ROSTER in state.files],
     ]
     return card(
         "The two files",
@@ -71,18 +74,19 @@ def _files(screen: Screen, kept: Kept | None) -> Html:
 def _going_back(marks: Marks) -> Html:
     offered = [name for name in _DOWNLOADS if name in marks.grades.written]
     buttons = [download_button(_DOWNLOADS[name][0], name, _DOWNLOADS[name][1], name == offered[0]) for name in offered]
-    return card("Download", buttons, download_button("Everything", ALL_MARKS, "With each student's feedback."))
+    on_the_upload = notice_list(notice for notice in marks.grades.notices if UPLOAD in notice)
+    return card(
+        "Download", on_the_upload, buttons, download_button("Everything", ALL_MARKS, "With each student's feedback.")
+    )
 
 
 def _overview(marks: Marks) -> Html:
     rows = marks.grades
-    figures = {
-        capitalised(status): str(count) for status, count in Counter(row["status"] for row in rows).most_common()
-    }
+    figures = {capitalised(status): str(count) for status, count in Counter(map(_status, rows)).most_common()}
     if scores := [row["score"] for row in rows if row["score"] is not None]:
         figures["Mean"] = f"{fmean(scores):.1f} of {number(rows[0]['max_score'])}"
-    listed = tag("dl.figures", [tag("div", tag("dt", name), tag("dd", figure)) for name, figure in figures.items()])
-    return tag("section.card", listed, notice_list(rows.notices), aria_label="Overview")
+    notices = notice_list(notice for notice in rows.notices if UPLOAD not in notice)
+    return tag("section.card", figure_list(figures), notices, aria_label="Overview")
 
 
 def _to_review(marks: Marks) -> Html:
@@ -99,6 +103,10 @@ def _to_review(marks: Marks) -> Html:
     ]
     lead = "This is evidence for you to weigh. It has changed no mark." if items else "Nothing."
     return card("To review", tag("p.about", lead), tag("ul.notices", items) if items else None)
+
+
+def _status(row: dict[str, Any]) -> str:
+    return _STATUS_WORDS.get(row["status"], str(row["status"]))
 
 
 def _who(row: dict[str, Any]) -> str:
@@ -122,7 +130,7 @@ def _table(marks: Marks) -> Html:
             "tr",
             tag("td", _who(row), dir="auto"),
             tag("td.number", "" if row["score"] is None else number(row["score"])),
-            tag("td", row["status"], tag("p.about", row["notes"]) if row["notes"] else None),
+            tag("td", _status(row), tag("p.about", row["notes"]) if row["notes"] else None),
             tag("td", _opener(marks, row)),
         )
         for row in marks.grades

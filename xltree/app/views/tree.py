@@ -1,8 +1,8 @@
 """Tree: the picture, the options that change it, and the working at a node."""
 
 from xltree.api import DecisionTree
-from xltree.app.controls import field, select
-from xltree.app.markup import Html, Piece, button, card, scrolling, tag
+from xltree.app.controls import field, select, tick
+from xltree.app.markup import Html, Piece, button, card, figure_list, scrolling, tag
 from xltree.app.presets import PRESETS, preset_of
 from xltree.app.state import View
 from xltree.app.views.screen import Screen, waiting
@@ -16,6 +16,8 @@ from xltree.words import number, plural, rounded
 
 _FIRST = ("algorithm", "criterion", "max_depth", "prune", "test")
 _MOST_RULES = 200
+_WIDEST_SHOWN_WHOLE = 1000  # pixels of drawing, on a laptop's screen
+_PRESET = "It sets the method, the stopping and the pruning, and undoes forced splits."
 
 
 def tree_view(screen: Screen) -> Piece:
@@ -39,7 +41,7 @@ def _options(screen: Screen) -> Piece:
         tag("div.card", lesson_picker(screen), button("Use your own table", "go", View.TABLE)),
         card(
             "How it grows",
-            field("preset", select("preset", presets, preset, "preset"), label="Match a textbook or a tool"),
+            field("preset", select("preset", presets, preset, "preset"), _PRESET, "Match a textbook or a tool"),
             [controls.of(name, is_brief=True) for name in _FIRST],
             tag("h3", "More options"),
             controls.of_groups(groups, but=_FIRST),
@@ -49,12 +51,16 @@ def _options(screen: Screen) -> Piece:
 
 def _picture(screen: Screen, study: Study) -> Html:
     drawing = screen.attempt(lambda: draw_tree(study.model.tree, screen.state.node, has_buttons=True))
-    figures = [tag("div", tag("dt", name), tag("dd", figure)) for name, figure in _figures(study).items()]
-    picture = scrolling("The tree", Html(drawing.svg), "scroll.picture") if drawing else None
+    is_wide = bool(drawing and drawing.width > _WIDEST_SHOWN_WHOLE)
+    look = "scroll.picture.fitted" if is_wide and screen.state.is_fitted else "scroll.picture"
+    picture = scrolling("The tree", Html(drawing.svg), look) if drawing else None
+    fit = tick("fit", "Shrink the tree to show it whole", screen.state.is_fitted, "fit") if is_wide else None
     forced = study.model.problem.forced_splits
     undo = tag("p.row", f"You have forced {plural(len(forced), 'split')}.", button("Undo", "set", name="split"))
     hint = tag("p.about.centre", "Choose any box to see its working, and to try another split there.")
-    return tag("section.card", tag("dl.figures", figures), undo if forced else None, picture, hint, aria_label="Result")
+    return tag(
+        "section.card", figure_list(_figures(study)), undo if forced else None, fit, picture, hint, aria_label="Result"
+    )
 
 
 def _figures(study: Study) -> dict[str, str]:

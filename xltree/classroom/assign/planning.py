@@ -156,7 +156,7 @@ def _steps_asked(options: Options, questions: list[Question], test: Table | None
         wanted.add(Step.PREDICTIONS)
     steps = [step for step in Step if step in wanted and can_be_asked[step]]
     if not set(steps) - {Step.THRESHOLDS}:
-        raise InputError("--ask needs a step besides thresholds. Add counts or splits.")
+        raise InputError("--ask leaves nothing to work out. Add counts or splits.")
     return steps
 
 

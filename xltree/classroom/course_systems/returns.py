@@ -36,7 +36,7 @@ def choose_item(roster: Roster, typed: str | None, title: str, notices: list[str
         return Item(title, title)
     if items:
         choices = listing((f"'{name}'" for name in item_names(items)), "or", most=len(items))
-        notices.append(f"For {UPLOAD}, grade again with --item and the column for the scores: {choices}.")
+        notices.append(f"There is no {UPLOAD} until --item names the column for the scores: {choices}.")
     else:
         notices.append(f"There is no {UPLOAD}, since the class list has no column for marks. {_NEWER_EXPORT}")
     return None

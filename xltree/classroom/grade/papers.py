@@ -35,7 +35,7 @@ class Registry:
                 if value in self._by_code:
                     return self._by_code[value], pages[name]
         if not any(self.assignment.code in page.values.values() for page in pages.values()):
-            raise Ungradable(Status.FOREIGN, "not a worksheet of this assignment")
+            raise Ungradable(Status.FOREIGN, "not a worksheet of this assignment; it may be of another")
         # The class's one worksheet works its code out from the id.
         if front in pages and pages[front].uncalculated:
             raise Ungradable(Status.NO_STORED_VALUES, f"its formulas have no results; {_SAVE_AGAIN}")

@@ -46,7 +46,6 @@ _PAGE_STYLE = f"""\
 body {{ max-width: {PAGE_PIXELS + 20}px; margin: 0 auto; background: white; }}
 @media screen {{ body {{ padding: 2em 1em; }} }}
 """
-_SHORT_TABLE = 20
 
 
 def html_bytes(document: Document) -> bytes:
@@ -98,7 +97,7 @@ def _table(table: Table) -> str:
     widths = "".join(f'<col style="width:{0.52 * width:.1f}em"/>' for width in table.widths)
     head = _element("colgroup", widths) + _element("thead", line("th", table.headings))
     body = "\n".join(line("td", cells, position in table.marked) for position, cells in enumerate(table.rows))
-    return _element("table", head + _element("tbody", body), {"short": len(table.rows) <= _SHORT_TABLE})
+    return _element("table", head + _element("tbody", body), {"short": table.fits_on_a_page})
 
 
 def _mathml(part: maths.Maths) -> str:

@@ -9,7 +9,6 @@ from xltree.xlsx.theme import PALETTE
 
 # Between the margins, in twentieths of a point.
 TEXT_WIDTH = 9360
-_SHORT_TABLE = 20
 _LEFT_TO_RIGHT = "\u200e"
 _MATHS_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
 _FLUSH_LEFT = '<m:oMathParaPr><m:jc m:val="left"/></m:oMathParaPr>'
@@ -45,7 +44,7 @@ def table_xml(table: Table) -> str:
 
     lines = [line(table.headings, "mist", holds_on=True, settings="<w:tblHeader/>")]
     for position, cells in enumerate(table.rows):
-        holds_on = position + 1 < len(table.rows) <= _SHORT_TABLE
+        holds_on = table.fits_on_a_page and position + 1 < len(table.rows)
         lines.append(line(cells, "gold" if position in table.marked else "", holds_on))
     rules = "".join(
         f'<w:{edge} w:val="single" w:sz="4" w:color="{PALETTE["line"]}"/>' for edge in ("bottom", "insideH")

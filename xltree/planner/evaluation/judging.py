@@ -30,7 +30,7 @@ def positive_class(table: Table, wanted: str | None) -> int:
 
 def class_shares(tree: Tree) -> Array:
     """Node × class. An empty node has its parent's."""
-    counts = np.array([place.evidence.node.tally.counts for place in tree.places])
+    counts = np.array([place.evidence.node.tally.counts for place in tree.places], float)
     return np.asarray(counts / counts.sum(axis=1, keepdims=True))
 
 

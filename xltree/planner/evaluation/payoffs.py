@@ -55,12 +55,12 @@ class Decisions:
 
     @cached_property
     def scores(self) -> list[float]:
-        """The leaves' different scores, highest first."""
-        return sorted(set(self.score_of.values()), reverse=True)
+        """Highest first. A record that is shared, or stops above the leaves, has a score that may be no leaf's."""
+        return sorted({*self.score_of.values(), *self.choosing.distinct_scores}, reverse=True)
 
     @cached_property
     def cut_offs(self) -> list[float]:
-        """One that takes nobody; then, for each score, one that takes the leaves down to it."""
+        """One that takes nobody; then, for each score, one that takes the records down to it."""
         between = [(higher + lower) / 2 for higher, lower in pairwise(self.scores)]
         return [NOBODY, *between, 0.0 if self.scores[-1] > 0 else EVERYBODY]
 
@@ -72,7 +72,10 @@ class Decisions:
 
     @property
     def leaves_to_act_on(self) -> list[Place]:
-        return [leaf for leaf, score in self.score_of.items() if score > self.cut_off]
+        return [leaf for leaf in self.score_of if self.acts_on(leaf)]
+
+    def acts_on(self, leaf: Place) -> bool:
+        return self.score_of[leaf] > self.cut_off
 
     def total_at(self, cut_off: float, judged: Judged) -> float:
         return total(self.payoff, judged.above([cut_off])[0])

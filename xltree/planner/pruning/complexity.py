@@ -62,5 +62,5 @@ def by_complexity(tree: Tree, cp: float) -> Subtrees:
     root = tree.root.node
     weighing = _Weighing(cp * root.tally.loss, [-np.inf] * len(tree.nodes))
     weighing.weigh(root, root.tally.loss)
-    costs = np.array([node.tally.loss for node in tree.nodes]) / root.tally.records
+    costs = np.array([node.tally.loss for node in tree.nodes], float) / root.tally.records
     return subtrees_of(tree, costs, np.array(weighing.worths) / root.tally.records, cp * costs[0])

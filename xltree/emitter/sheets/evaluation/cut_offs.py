@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from xltree.emitter.sheets.evaluation.matrices import UNDEFINED
-from xltree.emitter.sheets.evaluation.scores import SPARE_SCORES, Scores, next_lower, write_spare_check
+from xltree.emitter.sheets.evaluation.scores import SPARE_SCORES, Scores, TestScores, next_lower, write_spare_check
 from xltree.emitter.styles import add_derived
 from xltree.option_values import Payoff
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, TOTAL_DECIMALS, Decisions, total
 from xltree.xlsx.cells import Area, Cell, across
-from xltree.xlsx.formulas import Content, Formula, Value, literal
+from xltree.xlsx.formulas import Content, Formula, Value, listed, literal
 from xltree.xlsx.sheet import Line, Series, Sheet
+
+_MOST_FIXED_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -70,24 +74,32 @@ class CutOffTable:
 
 
 def write_cut_offs(sheet: Sheet, decisions: Decisions, sides: list[Totals], leaf_scores: Area | None) -> CutOffTable:
+    """Without `leaf_scores`, the counts are values."""
     sheet.block(
         "The total at every cut-off",
-        "Each row acts on the leaves with the next lower score as well. Any cut-off between that score and the one "
-        "under it gives the same total, so the row takes the one halfway.",
+        "Each row acts on the next lower score as well. Any cut-off between that score and the one under it does the "
+        "same, so the row takes the one halfway.",
     )
+    choosing, rows = next(side for side in sides if side.judged is decisions.choosing), len(decisions.cut_offs)
+    columns = [f"{leaf_scores:$}"] if leaf_scores else []
+    most_scores = leaf_scores.bottom - leaf_scores.top + 1 if leaf_scores else 0
+    if isinstance(choosing.scores, TestScores):
+        columns, most_scores = [*columns, choosing.scores.scores], choosing.scores.most_distinct
+    shown = [*range(rows), *[rows - 1] * min(SPARE_SCORES, most_scores - len(decisions.scores))]
+    if not columns and rows > _MOST_FIXED_ROWS:
+        evenly = np.linspace(0, rows - 1, _MOST_FIXED_ROWS).astype(int).tolist()
+        shown = sorted({*evenly, decisions.cut_offs.index(decisions.cut_off)})
+        sheet.say(f"Only {len(shown)} of the {rows:,} cut-offs are listed, the best among them.", "lead")
+
     headings = [f"{side.name} {column}" for side in sides for column in ("TP", "FP", "total")]
     sheet.headings(["Lowest score acted on"], ["Cut-off", *headings])
-    spare = min(SPARE_SCORES, leaf_scores.bottom - leaf_scores.top + 1 - len(decisions.scores)) if leaf_scores else 0
-    values = decisions.cut_offs + decisions.cut_offs[-1:] * spare
-    lines = [sheet.line() for _ in values]
-    lowest_scores: list[Value] = ["none", *decisions.scores, *decisions.scores[-1:] * spare]
-    lowest = [line.add(score, "decimal left") for line, score in zip(lines, lowest_scores)]
+    lines, values = [sheet.line() for _ in shown], [decisions.cut_offs[row] for row in shown]
+    lowest = [line.add(decisions.scores[row - 1] if row else "none", "decimal left") for line, row in zip(lines, shown)]
     cut_offs = [line.add(value, "decimal") for line, value in zip(lines, values)]
     totals = {side: _add_totals(lines, cut_offs, values, side) for side in sides}
-    if leaf_scores:
-        _follow_scores(lowest, cut_offs, f"{leaf_scores:$}")
-        write_spare_check(lowest, f"{leaf_scores:$}", lines[-1].column - 1)
-    choosing = next(side for side in sides if side.judged is decisions.choosing)
+    if columns:
+        _follow_scores(lowest, cut_offs, columns)
+        write_spare_check(lowest, listed(columns), lines[-1].column - 1)
     return CutOffTable(lowest, across(cut_offs), totals, choosing)
 
 
@@ -124,9 +136,14 @@ def _add_totals(lines: list[Line], cut_offs: list[Cell], values: list[float], si
     return across(totals)
 
 
-def _follow_scores(lowest: list[Cell], cut_offs: list[Cell], scores: str) -> None:
-    for above, cell in pairwise(lowest):
-        cell.set_formula(next_lower(scores, None if above is lowest[0] else above))
+def _follow_scores(lowest: list[Cell], cut_offs: list[Cell], columns: list[str]) -> None:
+    lowest[1].set_formula(f"MAX({listed(columns)})")
+    for above, cell in pairwise(lowest[1:]):
+        if len(columns) == 1:
+            cell.set_formula(next_lower(columns[0], above))
+        else:
+            lower = (f"IF(MIN({column})<{above},{next_lower(column, above)},0)" for column in columns)
+            cell.set_formula(f"MAX(MIN({listed(columns)}),{listed(lower)})")
     for cell, below, cut_off in zip(lowest[1:], [*lowest[2:], lowest[-1]], cut_offs[1:]):
         under_all = f"IF({cell}>0,0,{literal(EVERYBODY)})"
         cut_off.set_formula(under_all if below is cell else f"IF({below}<{cell},({cell}+{below})/2,{under_all})")

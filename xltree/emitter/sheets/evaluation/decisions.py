@@ -150,7 +150,7 @@ def _write_leaves(
         score = line.add(Formula(score_formula(row, controls), value), "decimal")
         gain = f"{score}*({payoffs.tp:$}-{payoffs.fn:$})+(1-{score})*({payoffs.fp:$}-{payoffs.tn:$})"
         line.add(Formula(gain, value * (payoff.tp - payoff.fn) + (1 - value) * (payoff.fp - payoff.tn)), "money")
-        decision = _ACT if value > decisions.cut_off else _LEAVE
+        decision = _ACT if decisions.acts_on(leaf) else _LEAVE
         line.add(Formula(f'IF({score}>{cut_off:$},"{_ACT}","{_LEAVE}")', decision), "bold right")
         return score
 

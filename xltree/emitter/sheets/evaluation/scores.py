@@ -5,8 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from xltree.emitter.records import Records
 from xltree.emitter.sheets.rules.node_table import NodeRow, NodeTable
 from xltree.emitter.sheets.test import TestColumns
@@ -162,7 +160,7 @@ def _write_leaves(
     line: Line, nodes: NodeTable, leaves: list[Place], score: float, positive: int, controls: Controls
 ) -> list[Cell]:
     row, position = nodes.rows[leaves[0]], f"{controls.position:$}"
-    totals = np.sum([leaf.node.tally.counts for leaf in leaves], axis=0).tolist()
+    totals = [sum(counts) for counts in zip(*(leaf.node.tally.counts for leaf in leaves))]
     if row.live:
         line.add(leaves[0].id)
     else:
