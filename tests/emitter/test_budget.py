@@ -9,6 +9,7 @@ import xltree
 from xltree.emitter import budget
 
 
+@pytest.mark.wide
 def test_only_the_working_depends_on_the_size_of_the_workbook(run):
     source = write_csv("big.csv", random_rows(1, 2500, 3, 3, awkward=False))
     status, printed, notices = run("build", source, "--algorithm", "cart")

@@ -78,6 +78,7 @@ def outline(node):
     return (node["attribute"], branches) if branches else (node["prediction"], [])
 
 
+@pytest.mark.wide
 def test_no_edit_changes_the_tree_without_a_warning(tmp_path):
     paths, changed = [], []
     choices = [{}, {"criterion": "error"}, {"algorithm": "c45", "min_leaf": 2}, {"max_depth": 2, "min_gain": 0.1}]

@@ -70,6 +70,7 @@ def test_random_tables_with_random_options(engine, seeds, tmp_path):
     quick=[range(1, 2), range(2, 6), range(22, 23), range(28, 31), range(40, 50)],
     wide=[range(2, 3), range(6, 18), range(23, 28), range(31, 40), range(50, 85)],
 )
+@pytest.mark.wide
 def test_weights_shared_records_and_every_way_to_prune(engine, seeds, tmp_path):
     cases = [textbook_case(seed, tmp_path) for seed in seeds]
     assert mismatches([build(source, tmp_path, source.stem, **options) for source, options in cases], engine) == []

@@ -158,6 +158,7 @@ def contact_lenses():
 
 
 @needs_real_files
+@pytest.mark.wide
 def test_the_default_file_holds_the_classic_tables(tmp_path):
     def real(name, encoding="utf-8", separator=","):
         return rows_of((REAL / name).read_text(encoding), separator)

@@ -112,6 +112,7 @@ def test_j48_with_missing_values_and_weights(seed, tmp_path):
     assert j48(path, **ours) == weka("J48", path, *theirs)
 
 
+@pytest.mark.wide
 def test_diabetes_fits_whole_and_a_raised_subtree_recalculates(tmp_path):
     need_weka()
     diabetes = xltree.build(EXAMPLES / "diabetes.arff", tmp_path / "diabetes.xlsx", algorithm="j48")

@@ -68,6 +68,7 @@ def test_it_holds_no_name_no_id_and_no_answer(tmp_path):
     assert {value for (sheet, _), value in stored.items() if "Level" in sheet and not isinstance(value, str)} <= {1}
 
 
+@pytest.mark.wide
 def test_every_kind_of_task_is_marked_as_a_personal_file_is(tmp_path):
     settings = [
         ("loan", {}),
