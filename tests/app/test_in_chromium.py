@@ -115,6 +115,10 @@ def test_homework_is_set_and_marked(visit, tmp_path):
     assert visit.download("The marks, to upload")[1] == (tmp_path / "out" / "upload.csv").read_bytes()
     visit.press("Feedback for", exact=False)
     assert "Score: 36 of 36" in visit.text("#feedback")
+    visit.page.go_back()
+    visit.page.wait_for_selector("h2:text-is('The marks')")
+    visit.page.go_forward()
+    visit.page.wait_for_selector("#feedback")
 
 
 def test_ones_own_table_and_ones_place_are_not_lost(visit):

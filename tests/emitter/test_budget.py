@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from support.shapes import rows, text
 from support.tables import random_rows, write_csv
 

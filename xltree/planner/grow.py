@@ -97,7 +97,10 @@ def _take_winners(contest: Contest, buds: list[_Bud], may_miss: Array) -> None:
             winners[node] = winner = problem.forced_splits[bud.id].attribute
             if not contest.can_split[node, winner]:
                 name = problem.table.attribute_names[winner]
-                raise InputError(f"--split: {name} cannot divide node {bud.id} so. Choose another split.")
+                raise InputError(
+                    f"--split: {name} cannot divide node {bud.id} so, since too few of its records would part from "
+                    "the rest. Choose another split."
+                )
         elif stop := stop_after_search(problem, bud.tally, None if winner == NONE else gain):
             bud.stop, winners[node] = stop, NONE
     for winner in set(winners.tolist()) - {NONE}:

@@ -1,6 +1,7 @@
 """One worksheet for the whole class."""
 
 import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -110,7 +111,7 @@ def test_a_late_student_needs_no_new_file_until_the_room_is_used_up(run, tmp_pat
 
     task, worksheet = Path("task"), Path("task/students/worksheet.xlsx")
     assign("ab")
-    handed_out = worksheet.read_bytes()
+    handed_out, earlier = worksheet.read_bytes(), shutil.copytree(task, "earlier")
     (code,) = re.findall(r"Tell Student c to type (\S+) in place", assign("abc"))
     assert worksheet.read_bytes() == handed_out
     old_copy = signed(task, code, tmp_path / "c.xlsx", solved_for="c")
@@ -120,6 +121,13 @@ def test_a_late_student_needs_no_new_file_until_the_room_is_used_up(run, tmp_pat
     assert list(map(records, formualizer(new_copies))) == [keys_records(task, student) for student in typed.values()]
     save_with_libreoffice([old_copy], tmp_path / "saved")
     assert xltree.grade(task, tmp_path / "saved", "out")[2]["score"] == 40
+    assert f"{code}, which is for a late student" in xltree.grade(earlier, tmp_path / "saved", "early")[-1]["notes"]
+
+
+def test_the_worksheet_says_if_the_id_is_an_address(tmp_path):
+    xltree.assign("weather", tmp_path / "task", b"id,name\nann@example.org,Ann\n", one_file=True)
+    front = openpyxl.load_workbook(tmp_path / "task/students/worksheet.xlsx", data_only=True)["Instructions"]
+    assert front["B5"].value.startswith("Type your e-mail address")
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ const files = new Map(); // by id, in base 64; Python asks for one whenever it l
 const waiting = [];
 let shown = await (await fetch("first.json")).json();
 morph(page, shown.page);
-history.replaceState(shown.state.view, "");
+history.replaceState({ view: shown.state.view, book: "" }, "");
 const python = shown.runs_in === "worker" ? inWorker() : onServer();
 
 function act(action) {
@@ -101,7 +101,8 @@ function redraw({ page: html, state }) {
     left?.querySelector("button, input, select, [tabindex]")?.focus({ preventScroll: true });
   }
   if (treeWidth() && treeWidth() !== earlierWidth) centre(page.querySelector(".picture"), state.node);
-  if (history.state !== state.view) history.pushState(state.view, "");
+  const { view, book } = state;
+  if (history.state?.view !== view || history.state.book !== book) history.pushState({ view, book }, "");
 }
 
 // A wide tree would otherwise open at its left edge, far from the root.
@@ -172,7 +173,11 @@ document.addEventListener("drop", (event) => {
 
 cancel.addEventListener("click", () => (waiting.length ? python.cancel() : (busy.hidden = true)));
 
-addEventListener("popstate", ({ state: view }) => view && act({ do: "go", name: "", value: view }));
+addEventListener("popstate", ({ state: place }) => {
+  if (!place) return;
+  act({ do: "go", name: "", value: place.view });
+  if (place.book) act({ do: "book", name: "", value: place.book });
+});
 
 addEventListener("beforeunload", (event) => {
   if (shown.state.is_unsaved) event.preventDefault();

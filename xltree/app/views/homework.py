@@ -20,7 +20,10 @@ _MORE = ("levels", "counts", "points", "positive", "seed", "id_column", "name_co
 
 
 def homework_view(screen: Screen) -> Piece:
-    about = "Each student gets a table of their own, drawn from this one, with the method that you chose under Tree."
+    about = (
+        "Each student gets a table of their own: records drawn from this one, with some cells changed so that the "
+        "trees differ. The method is the one that you chose under Tree."
+    )
     heading, kept = screen.heading(about), screen.attempt(lambda: kept_on(screen.desk))
     made = [_made(screen, kept), _preview(screen, kept)] if kept else tag("p.waiting", "The homework will show here.")
     return [
@@ -93,7 +96,14 @@ def _preview(screen: Screen, kept: Kept) -> Html | None:
     book = screen.attempt(lambda: book_in(kept.contents[path]))
     switch = [button(name, "book", its, aria_pressed=str(its == path).lower()) for name, its in books.items()]
     title = f"What {name_and_id(student.name, student.id)} gets" if student.id else "What a student gets"
-    return card(title, tag("div.tabs.switch", switch), book_viewer(screen.state, book) if book else None)
+    is_shared = kept.assignment.options.one_file and path != key
+    empty = tag("p.about", "Data is empty until the student types their id. The answer key shows their records.")
+    return card(
+        title,
+        tag("div.tabs.switch", switch),
+        empty if is_shared else None,
+        book_viewer(screen.state, book) if book else None,
+    )
 
 
 def _late(screen: Screen, kept: Kept | None) -> Html:

@@ -156,10 +156,14 @@ def _ask_for_id(key: AnswerKey, assignment: Assignment, typed: Cell, size: Cell,
 
     words = roster.system.ids if roster.system else {}
     held = [word for heading, word in words.items() if any(heading in member.ids for member in roster.members)]
-    request = f"Type your {listing(held[:2], 'or') or 'student id'} in the framed cell. Data then shows your records."
+    plain = "e-mail address" if all("@" in student.id for student in assignment.students) else "student id"
+    request = f"Type your {listing(held[:2], 'or') or plain} in the framed cell. Data then shows your records."
     cases = [
         (f'{typed:$}=""', literal(request)),
-        (f"{size:$}=0", literal(f"{WARNING} That id is not on the class list. Check it, or ask your instructor.")),
+        (
+            f"{size:$}=0",
+            literal(f"{WARNING} That id is not on the class list. Check it. If you joined late, ask for a code."),
+        ),
     ]
     found = sentence("✓ Data shows {size} records. Check that the id is yours: another's earns no marks.", size=size)
     front.sheet.cell(front.name.row, 1).set(None)

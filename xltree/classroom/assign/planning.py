@@ -62,7 +62,7 @@ def plan(study: Study, is_varied: bool, earlier: Assignment | None, notices: lis
 def _options_by_hand(study: Study, notices: list[str]) -> Options:
     options = replace(study.options, criterion=study.model.problem.criterion)
     if options.split:
-        raise InputError("A worksheet asks for the best split, so it does not take --split.")
+        raise InputError("A worksheet asks for the best split. Remove what --split forces.")
     if options.one_file and options.practice:
         raise InputError(
             "A practice worksheet holds its student's solution, so it cannot be --one-file. Leave that out."

@@ -25,8 +25,8 @@ class Mistake:
 
 EMPTY = Mistake("These cells are empty.")
 NO_BLOCK = Mistake(
-    "On your Data these branches are split again, whatever you counted for them. Each needed a block on the next "
-    "Level sheet, with its Attribute and Branch picked."
+    "The next Level sheet has no block for these branches. Your Data splits them again, so each needed one, with its "
+    "Attribute and Branch picked."
 )
 ERROR = Mistake("These formulas give an error.")
 MISCOUNTED = Mistake("These counts are not those of your Data. Count again.")

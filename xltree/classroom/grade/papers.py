@@ -16,6 +16,7 @@ from xltree.xlsx.addresses import address
 # The sheets of a submission, under the names that they were handed out with.
 Paper = dict[str, Page]
 
+_IF_LATE = "If they were added late, use the assignment as you kept it after that"
 _SAVE_AGAIN = "open it in Excel or LibreOffice and save it"
 
 
@@ -39,7 +40,12 @@ class Registry:
         # The class's one worksheet works its code out from the id.
         if front in pages and pages[front].uncalculated:
             raise Ungradable(Status.NO_STORED_VALUES, f"its formulas have no results; {_SAVE_AGAIN}")
-        raise Ungradable(Status.NO_ID, "the student id is empty, or is one that this copy of the worksheet lacks")
+        spare_by_code = {spare.code: spare for spare in self.assignment.spares}
+        for value in pages[front].values.values() if front in pages else ():
+            if value in spare_by_code:
+                typed = spare_by_code[value].id
+                raise Ungradable(Status.NO_ID, f"its id is {typed}, which is for a late student. {_IF_LATE}")
+        raise Ungradable(Status.NO_ID, f"the student id is empty, or is not on this class list. {_IF_LATE}")
 
     def paper(self, student: Student, pages: Mapping[str, Page]) -> Paper:
         """Scratch work anywhere, and sheets that were added or renamed, do no harm."""
