@@ -34,6 +34,7 @@ def test_counts_follow_edits_as_a_fresh_plan_would(engine, counts, tmp_path):
     assert warnings(values) == {}
 
 
+@pytest.mark.wide
 def test_each_way_of_going_stale_is_flagged_where_it_happens(tmp_path):
     cases = [
         (

@@ -66,6 +66,7 @@ def evaluated(values, lesson):
 
 
 @pytest.mark.parametrize("counts", ["countifs", pytest.param("dcount", marks=pytest.mark.wide)])
+@pytest.mark.wide
 def test_so_is_an_edit_of_weighted_or_shared_records(counts, tmp_path):
     paths = {
         lesson: xltree.build(lesson, tmp_path / f"{lesson}.xlsx", counts=counts, max_depth=2).path

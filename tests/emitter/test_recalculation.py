@@ -48,6 +48,7 @@ def test_lessons(engine, tmp_path):
 
 
 @each_engine
+@pytest.mark.wide
 def test_each_criterion_in_each_layout(engine, tmp_path):
     paths = []
     for seed, (criterion, counts) in enumerate((criterion, counts) for criterion in CRITERIA for counts in LAYOUTS):
@@ -121,6 +122,7 @@ def test_a_planted_error_is_caught(engine, planted, tmp_path):
 
 
 @needs_real_files
+@pytest.mark.wide
 def test_real_files(tmp_path):
     computers = xltree.build(REAL / "buys_computer_le30.csv", tmp_path / "computers.xlsx")
     mushrooms = xltree.build(REAL / "mushroom.data", tmp_path / "mushrooms.xlsx", target=1)

@@ -1,5 +1,6 @@
 """Every ordinary edit of Data is counted or raises a warning. LibreOffice makes them, so that references move."""
 
+import pytest
 from support.editing import after_edits
 from support.pasting import MAX_DEPTH, STATUS, assert_is_planned, column
 
@@ -35,6 +36,7 @@ WARNED = [
 ]
 
 
+@pytest.mark.wide
 def test_each_edit_is_counted_or_warns(tmp_path):
     path = xltree.live("loan", tmp_path / "live.xlsx", **ROOM).path
     jobs = [(path, "Data", edit) for edit in (*COUNTED, *WARNED)]

@@ -31,6 +31,7 @@ def written(tmp_path_factory):
 
 
 @pytest.mark.parametrize("engine", [formulas, formualizer, libreoffice, gnumeric])
+@pytest.mark.wide
 def test_the_stored_values_are_what_the_formulas_give(engine, written):
     assert mismatches(written[:1] if engine is formulas else written, engine) == []
 

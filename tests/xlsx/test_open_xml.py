@@ -56,6 +56,7 @@ def test_pruning_test_records_folds_and_charts(faults, lesson, options, tmp_path
     assert faults(xltree.build(lesson, tmp_path / "judged.xlsx", **options).path) == []
 
 
+@pytest.mark.wide
 def test_the_live_workbook(faults, tmp_path):
     assert faults(xltree.live(output=tmp_path / "live.xlsx").path) == []
 

@@ -109,6 +109,7 @@ def test_the_syntax_shown_gives_the_first_count_once_its_blanks_are_filled(tmp_p
     assert libreoffice([tmp_path / "filled.xlsx"])[0]["Level 1", address] == expected
 
 
+@pytest.mark.wide
 def test_practice_marks_agree_with_grading(tmp_path):
     practice, real = (assigned(tmp_path / str(flag), "a", "admissions", practice=flag) for flag in (True, False))
     assert "not for grading" in text(practice.worksheet("a"), "Instructions")
