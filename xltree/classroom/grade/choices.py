@@ -147,8 +147,8 @@ class Choices:
         if earlier is not score:
             scores = {rival: self.position.trial(rival).scores[earlier] for rival in contenders}
             symptoms[BY_ANOTHER_SCORE] = set(_leaders(scores, contenders)) - set(best)
-            deciding = {rival: self.position.trial(rival).scores[score] for rival in contenders}
             if self.position.problem.average_gain:
+                deciding = {rival: self.position.trial(rival).scores[score] for rival in contenders}
                 symptoms[BELOW_AVERAGE] = set(_leaders(deciding, contenders)) - set(best)
         # The best ratio may have the worst gain, and then it was picked for its ratio.
         worst = self._worst(score, rivals) - set(best) - symptoms.get(BELOW_AVERAGE, set())
