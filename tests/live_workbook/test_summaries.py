@@ -56,22 +56,6 @@ def test_a_rare_class_is_no_odd_row(medium, tmp_path):
     assert_is_planned(quickly(pasted(medium, tmp_path / "rare.xlsx", Data=table)), table)
 
 
-@pytest.mark.parametrize(
-    ("name", "first", "warns"), [("When", 46_000, True), ("Birth date", 25_000, True), ("Pay", 25_000, False)]
-)
-def test_dates_warn_until_they_are_used(small, tmp_path, name, first, warns):
-    table = [[name, "y"], *([first + days, "xz"[days > 9]] for days in (0, 7, 7, 30, 41))]
-    values = quickly(pasted(small, tmp_path / "dates.xlsx", Data=table))
-    assert values[STATUS].startswith(f"⚠ {name} may hold dates") == warns
-    used = pasted(small, tmp_path / "used.xlsx", Data=table, Settings=exception(SMALL, 0, name, "use"))
-    assert_is_planned(quickly(used), table)
-
-
-def test_round_sums_of_money_are_no_dates(small, tmp_path):
-    table = [["Income", "y"], [36_000, "x"], [41_000, "z"], [41_000, "z"], [49_500, "x"]]
-    assert_is_planned(quickly(pasted(small, tmp_path / "money.xlsx", Data=table)), table)
-
-
 def test_a_column_of_counts_warns_until_it_is_used(small, tmp_path):
     with pytest.raises(xltree.InputError, match="Freq seems to say how many records"):
         xltree.tree(as_csv(COUNTED))

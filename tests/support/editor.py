@@ -43,6 +43,11 @@ def type_in(sheet, corner, rows):
     sheet.getCellRangeByPosition(start.StartColumn, start.StartRow, right, bottom).setDataArray(rows)
 
 
+def key_in(sheet, cell, text):
+    """As from the keyboard, so that 10-14 becomes a date."""
+    sheet.getCellRangeByName(cell).FormulaLocal = text
+
+
 def clear(sheet, area):
     values_dates_text_and_formulas = 1 | 2 | 4 | 16
     sheet.getCellRangeByName(area).clearContents(values_dates_text_and_formulas)

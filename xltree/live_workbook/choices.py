@@ -9,6 +9,8 @@ OVERRIDES = 10
 BETWEEN_LABELS = ";"  # in a column's order
 # Formulas tell labels apart by this many characters.
 LONGEST_KEY = 200
+# 1920 to 2039, as a spreadsheet numbers the days.
+DAYS_OF_A_LIFETIME = range(7_306, 51_136)
 
 
 class Role(StrEnum):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from xltree.errors import InputError
 from xltree.live_workbook.capacity import BRANCHES_A_SPLIT, Capacity
-from xltree.live_workbook.choices import BETWEEN_LABELS, FirstRow, Role
+from xltree.live_workbook.choices import BETWEEN_LABELS, DAYS_OF_A_LIFETIME, FirstRow, Role
 from xltree.live_workbook.refusals import check_labels, check_options, check_same_tree
 from xltree.options import Options, flag
 from xltree.planner.grow import grow
@@ -98,7 +98,8 @@ def _treatment(table: Table, column: Column) -> Treatment:
         return Treatment(order=f"{BETWEEN_LABELS} ".join(column.labels[: column.declared]))
     if _has_digits(column):
         return Treatment(Role.ALWAYS_LABELS if identifies else Role.LABELS)
-    return Treatment(Role.USE if identifies or could_be_counts else None)
+    could_be_dates = column.numeric and all(int(value) in DAYS_OF_A_LIFETIME for value in column.data[~column.missing])
+    return Treatment(Role.USE if identifies or could_be_counts or could_be_dates else None)
 
 
 def _has_digits(column: Column) -> bool:

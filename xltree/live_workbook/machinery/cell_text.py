@@ -39,8 +39,16 @@ def has_leading_zero(text: object) -> str:
 
 
 def as_text(cell: object) -> str:
-    """A boolean would otherwise be spelt in the program's language, or as a number."""
-    return f'IF(ISLOGICAL({cell}),IF({cell},"True","False"),TRIM(SUBSTITUTE({cell}&"","\xa0"," ")))'
+    return f"IF(ISLOGICAL({cell}),{_truth(cell)},{_trimmed(cell)})"
+
+
+def _truth(boolean: object) -> str:
+    """It would otherwise be spelt in the program's language, or as a number."""
+    return f'IF({boolean},"True","False")'
+
+
+def _trimmed(cell: object) -> str:
+    return f'TRIM(SUBSTITUTE({cell}&"","\xa0"," "))'
 
 
 def label_key(tidied: object) -> str:
@@ -77,9 +85,14 @@ class CellText:
 
     def tidied(self, raw: str) -> str:
         """A number stays one, an empty cell gives empty text, and an error or a missing mark gives GAP."""
-        text = f"IF({self._is_listed(as_text(raw), f'{self._marks:$}')},{GAP},{as_text(raw)})"
-        is_number = f"AND(ISNUMBER({raw}),NOT(ISLOGICAL({raw})))"
-        return first_that_holds([(f"ISBLANK({raw})", '""'), (f"ISERROR({raw})", GAP), (is_number, raw)], text)
+        cases = [
+            (f"ISBLANK({raw})", '""'),
+            (f"ISERROR({raw})", GAP),
+            (f"ISLOGICAL({raw})", _truth(raw)),
+            (f"ISNUMBER({raw})", raw),
+            (self._is_listed(_trimmed(raw), f"{self._marks:$}"), GAP),
+        ]
+        return first_that_holds(cases, _trimmed(raw))
 
     def number(self, tidied: object) -> str:
         """To 15 digits, or else empty text. Text counts if it is a plain number with a point, but not 007 or 10-14."""

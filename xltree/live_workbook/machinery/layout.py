@@ -83,6 +83,7 @@ class DataCells(Working):
     def __init__(self, sheet: Sheet, capacity: Capacity) -> None:
         super().__init__(sheet, capacity.records)
         self.number = self.column("No.")
+        self.row = self.column("Row")
         self.tidied = self.columns("Cell", capacity.columns, WORD)
         self.values = self.columns("Number", capacity.columns, NUMBER)
         self.keys = self.columns("Key", capacity.columns, WORD)

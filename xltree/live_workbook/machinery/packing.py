@@ -15,6 +15,7 @@ from xltree.xlsx.formulas import added, listed, literal
 
 # Defined names, which keep the commonest formula short enough to read.
 _BY_ERRORS, _TERM, _OFFSET, _FACTOR, _ERRORS = "ByErrors", "CountTerm", "SizeOffset", "SizeFactor", "ErrorMass"
+_SIZE_TERM = "SizeTerm"
 _FINE = Kind("decimal|0.00000", 12)
 
 
@@ -35,7 +36,9 @@ def write_mass_tables(machinery: Machinery) -> None:
     # and a split's branches together stay under half an error.
     step = 1 / (4 * capacity.values * (capacity.values + 1))
     errors.fill_down(f"{count}+{literal(step)}*IF({count}=0,-{capacity.values + 1},1)")
-    named = {_TERM: terms, _OFFSET: offsets, _FACTOR: factors, _ERRORS: errors}
+    size_terms = table.column(_SIZE_TERM, Kind(DECIMAL.style, 13))
+    size_terms.fill_down(f"{count}*LOG(MAX(1,{count}),2)")
+    named = {_SIZE_TERM: size_terms, _TERM: terms, _OFFSET: offsets, _FACTOR: factors, _ERRORS: errors}
     sheet.names |= {name: column.area for name, column in named.items()}
     sheet.names[_BY_ERRORS] = machinery.choices.by_errors.area
 
@@ -52,11 +55,14 @@ def size(capacity: Capacity, packs: Sequence[object]) -> str:
     return f"({total})" if len(packs) > 1 else total
 
 
-def mass(capacity: Capacity, packs: Sequence[object], plus: str = "") -> str:
-    """0 for no records, and then without `plus` too. LibreOffice takes time to load each word of this formula."""
+def mass(capacity: Capacity, packs: Sequence[object]) -> str:
+    """Of one record or more. Most of the time that LibreOffice takes to load goes on this formula, word by word."""
     counts = [_count(capacity, packs, code) for code in range(capacity.classes)]
-    terms = filter(None, [mass_of_counts(counts, size(capacity, packs)), plus])
-    return f"IF({added(packs)}=0,0,{added(terms)})"
+    return mass_of_counts(counts, size(capacity, packs))
+
+
+def mass_if_any(capacity: Capacity, packs: Sequence[object]) -> str:
+    return f"IF({added(packs)},{mass(capacity, packs)},0)"
 
 
 def mass_of_counts(counts: Sequence[object], records: object) -> str:
@@ -72,7 +78,7 @@ def plain_mass(mass: object) -> str:
 
 def size_term(records: str) -> str:
     """n log₂n, from which the split info follows."""
-    return f"{records}*LOG(MAX(1,{records}),2)"
+    return f"INDEX({_SIZE_TERM},{records}+1)"
 
 
 def _count(capacity: Capacity, packs: Sequence[object], code: int) -> str:

@@ -19,7 +19,7 @@ _NO_MAX_DEPTH = 999
 
 def write_reading(machinery: Machinery) -> None:
     _write_choices(machinery)
-    machinery.cells.number.count_up()
+    machinery.cells.row.fill_down(f"{machinery.cells.number.count_up()}+{machinery.choices.header_rows:$}")
     for column in range(machinery.capacity.columns):
         _write_cells(machinery, column)
         _write_firsts(machinery, column)
@@ -47,7 +47,7 @@ def _write_choices(machinery: Machinery) -> None:
 
 def _write_cells(machinery: Machinery, column: int) -> None:
     cells, columns, text = machinery.cells, machinery.columns, machinery.text
-    raw = machinery.data.cell(f"{cells.number[0]}+{machinery.choices.header_rows:$}", column + 1)
+    raw = machinery.data.cell(cells.row[0], column + 1)
     tidied = cells.tidied[column].fill_down(text.tidied(raw))
     value = cells.values[column].fill_down(text.number(tidied))
     key = f'IF({columns.all_numbers[column]:$}=1,IF({value}="",{GAP_KEY},{value}),{label_key(tidied)})'

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from xltree.choices import Thresholds
 from xltree.live_workbook.machinery.columns import magnitude
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.machinery.packing import mass, size, size_term
+from xltree.live_workbook.machinery.packing import mass, mass_if_any, size, size_term
 from xltree.live_workbook.tables import Column, Columns, highest
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added
@@ -82,6 +82,7 @@ class Search:
         return f"{self._of_trials(columns).part(range(self.machinery.capacity.records)):$}"
 
     def _write_trials(self) -> None:
+        """These are most of the workbook's formulas, so they take any number but 0 for true, to be short."""
         machinery, capacity, columns = self.machinery, self.machinery.capacity, self.machinery.columns
         records, trials, is_number = machinery.records, machinery.trials, self._fact(columns.is_number)
         slot, code = records.slots[self.level][0], records.codes[self.column][0]
@@ -91,19 +92,20 @@ class Search:
         has_slot = f"({labels_slot}<={machinery.levels.used[self.level]:$})"
 
         def counts(packed: Column) -> str:
-            up_to_number = f"IF({has_number}=0,0,{self._sum(packed, slot, f'{_UP_TO}&{code}')})"
-            with_label = f"IF({has_slot}*{has_label}=0,0,{self._sum(packed, labels_slot, f'{trials.label[0]}')})"
-            return f"IF({is_worked}=0,0,IF({is_number}=1,{up_to_number},{with_label}))"
+            up_to_number = f"IF({has_number},{self._sum(packed, slot, f'{_UP_TO}&{code}')},0)"
+            with_label = f"IF({has_slot}*{has_label},{self._sum(packed, labels_slot, f'{trials.label[0]}')},0)"
+            return f"IF({is_worked},IF({is_number},{up_to_number},{with_label}),0)"
 
         branch = [
             self._of_trials(pack).fill_down(counts(packed)) for pack, packed in zip(trials.branches, records.packed)
         ]
-        is_idle, rest = f"{added(branch)}=0", []
+        has_records, rest = added(branch), []
         for number, (pack, known, below) in enumerate(zip(trials.rests, machinery.slots.known, branch)):
             above = f"{known[self.column].part(self._rows).item(slot)}-{below}"
             of_label = "0" if number else size_term(size(capacity, branch))
-            rest.append(self._of_trials(pack).fill_down(f"IF({is_idle},0,IF({is_number}=1,{above},{of_label}))"))
-        self._of_trials(trials.masses).fill_down(mass(capacity, branch, f"IF({is_number}=1,{mass(capacity, rest)},0)"))
+            rest.append(self._of_trials(pack).fill_down(f"IF({has_records},IF({is_number},{above},{of_label}),0)"))
+        of_rest = f"IF({is_number}*({added(rest)}),{mass(capacity, rest)},0)"
+        self._of_trials(trials.masses).fill_down(f"IF({has_records},{mass(capacity, branch)}+{of_rest},0)")
 
     def _write_threshold(self) -> None:
         """A cut is the highest rank that goes below the threshold."""
@@ -164,7 +166,7 @@ class Search:
             [self._of_slot(packs) for packs in (slots.below, slots.above, slots.missing)],
             slots.records[row],
         )
-        masses = either(added(mass(capacity, side) for side in sides), over_labels(trials.masses))
+        masses = either(added(mass_if_any(capacity, side) for side in sides), over_labels(trials.masses))
         total = self._fill(slots.masses, used, masses)
         packed = added(f"{self._of_trials(pack):$}" for pack in trials.branches)
         labels = f"SUMPRODUCT(({trials.slot:$}={self._slot})*({packed}>0))"

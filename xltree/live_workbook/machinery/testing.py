@@ -7,7 +7,7 @@ from xltree.live_workbook.machinery.columns import distinct_name, heading
 from xltree.live_workbook.machinery.layout import Machinery, machinery_sheet
 from xltree.live_workbook.machinery.walking import Walk, follow, key_in, label_code
 from xltree.live_workbook.pasted import Pasted
-from xltree.live_workbook.tables import PHRASE, WORD, Column, Working, highest, working
+from xltree.live_workbook.tables import NUMBER, PHRASE, WORD, Column, Working, highest, working
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added
 
@@ -51,7 +51,8 @@ def write_testing(machinery: Machinery, test: Pasted) -> Testing:
     target, other_class = f"{machinery.totals.target:$}", machinery.capacity.gap_code
     has_column = f"IF({start}=0,0,{positions.pick(target)})>0"
     tidied = table.column("Class cell", WORD).fill_down(f'IF({has_column},{machinery.text.tidied(raw(target))},"")')
-    key = table.column("Class key", WORD).fill_down(f'IF({tidied}="",{GAP_KEY},{key_in(machinery, target, tidied)})')
+    as_key = key_in(machinery, target, tidied, table.column("As a number", NUMBER))
+    key = table.column("Class key", WORD).fill_down(f'IF({tidied}="",{GAP_KEY},{as_key})')
     code = table.column("Class code").fill_down(f"IF({key}={GAP_KEY},0,{label_code(machinery, target, key)})")
     actual, label = table.column("Class"), table.column("Class label", WORD)
     actual.fill_down(f"IF({key}={GAP_KEY},0,IF({code}=0,{other_class},{code}))")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xltree.live_workbook.machinery.cell_text import GAP, GAP_KEY, label_key
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.search import lowest_or_zero
-from xltree.live_workbook.tables import WORD, Column, Working
+from xltree.live_workbook.tables import NUMBER, WORD, Column, Working
 from xltree.planner.splits import ABOVE, BELOW, MISSING_APART
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds
@@ -21,9 +21,9 @@ class Walk(NamedTuple):
     is_stray: Column  # 1 if it stops at text where a number is asked for
 
 
-def key_in(machinery: Machinery, column: object, tidied: Cell) -> str:
-    """The key that a cell would have in that column of Data."""
-    number = machinery.text.number(tidied)
+def key_in(machinery: Machinery, column: object, tidied: Cell, numbers: Column) -> str:
+    """The key that a cell would have in that column of Data. Its working goes in `numbers`."""
+    number = numbers.fill_down(machinery.text.number(tidied))
     is_gap = f'OR({tidied}="",{tidied}={GAP},{machinery.text.is_like_nan(tidied)})'
     as_number = f'IF({is_gap},{GAP_KEY},IF({number}="",{STRAY},{number}))'
     return f"IF({machinery.columns.all_numbers.pick(column)}=1,{as_number},{label_key(tidied)})"
@@ -42,7 +42,8 @@ def follow(machinery: Machinery, table: Working, start: Cell, raw: Callable[[Cel
     for level in range(1, machinery.capacity.levels + 1):
         asks = table.column(f"Asks {level}").fill_down(f"IF({node}=0,0,{nodes.asks.pick(node)})")
         tidied = table.column(f"Cell {level}", WORD).fill_down(f'IF({asks}=0,"",{machinery.text.tidied(raw(asks))})')
-        key = table.column(f"Key {level}", WORD).fill_down(f'IF({asks}=0,"",{key_in(machinery, asks, tidied)})')
+        as_key = key_in(machinery, asks, tidied, table.column(f"Number {level}", NUMBER))
+        key = table.column(f"Key {level}", WORD).fill_down(f'IF({asks}=0,"",{as_key})')
         cases = [
             (f"{asks}=0", "0"),
             (f"{machinery.columns.is_number.pick(asks)}=0", label_code(machinery, asks, key)),

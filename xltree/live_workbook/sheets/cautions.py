@@ -2,8 +2,9 @@
 
 from xltree.live_workbook.choices import FirstRow, Role
 from xltree.live_workbook.machinery.cell_text import GAP
+from xltree.live_workbook.machinery.dates import write_date_signs
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.machinery.oddities import find_stranger, may_hold_dates
+from xltree.live_workbook.machinery.strangers import find_stranger
 from xltree.live_workbook.machinery.summaries import find_counts, find_totals
 from xltree.live_workbook.settings import Caution
 from xltree.live_workbook.sheets.checks import Check, column_failure, more_room, show_checks
@@ -84,14 +85,13 @@ def _strangers(machinery: Machinery) -> Check:
 
 
 def _dates(machinery: Machinery) -> Check:
-    faults = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns).column(
-        "Column"
-    )
+    seem_dates = write_date_signs(machinery)
+    table = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns)
     message = (
-        "{column} may hold dates, which are cut like numbers here. "
-        f"Under Exceptions, set it to {Role.USE} if that is right, or else to {Role.IGNORE}."
+        "{column} seems to hold dates or times, which are plain numbers here. If they were labels such as 10-14, "
+        f"paste them as text. Or else, under Exceptions, set it to {Role.USE}, {Role.LABELS} or {Role.IGNORE}."
     )
-    failure = column_failure(machinery, faults, lambda column: may_hold_dates(machinery, column), message)
+    failure = column_failure(machinery, table.column("Column"), seem_dates, message)
     return Check("✓ The table has no column of dates.", [failure])
 
 

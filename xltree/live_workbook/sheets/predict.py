@@ -5,7 +5,7 @@ from xltree.live_workbook.machinery.walking import STRAY, Walk, follow, key_in, 
 from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.settings import NAME_WIDTH
 from xltree.live_workbook.sheets.view import View
-from xltree.live_workbook.tables import PHRASE, WORD, Column, Listing, working
+from xltree.live_workbook.tables import NUMBER, PHRASE, WORD, Column, Listing, working
 from xltree.table.model import MISSING, Table
 from xltree.xlsx.cells import REST, Cell
 from xltree.xlsx.formulas import WARNING, Formula, Value, first_that_holds, is_warning, sentence
@@ -72,7 +72,8 @@ def _find_misfits(view: View, typed: Column) -> Column:
     table, column = working(machinery.views, "Its values that do not fit", typed.rows), columns.number[0]
     tidied = table.column("Cell", WORD).fill_down(machinery.text.tidied(f"{typed[0]}"))
     is_idle = f"IF({view.trusted}=0,0,{columns.used[0]})=0"
-    key = table.column("Key", WORD).fill_down(f"IF({is_idle},{GAP_KEY},{key_in(machinery, column, tidied)})")
+    as_key = key_in(machinery, column, tidied, table.column("Number", NUMBER))
+    key = table.column("Key", WORD).fill_down(f"IF({is_idle},{GAP_KEY},{as_key})")
     cases = [
         (f"OR({key}={GAP_KEY},ISNUMBER({key}))", '""'),
         (f"{key}={STRAY}", sentence(_NOT_A_NUMBER, value=typed[0], column=columns.name[0])),

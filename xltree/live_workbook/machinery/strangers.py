@@ -1,4 +1,4 @@
-"""What `build` can see and formulas cannot: a row that is no record, and dates. Both are guessed from the values."""
+"""A first or last row that is no record, such as a second heading or a note, guessed from its values."""
 
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.spellings import matches
@@ -6,11 +6,7 @@ from xltree.live_workbook.tables import highest, working
 from xltree.table.header import FEWEST_TO_JUDGE
 from xltree.table.totals import STATISTIC_WORD
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import added, listed
-
-_DATE_WORDS = ("date", "day", "dob", "born", "month", "datum", "fecha", "data", "日期")
-# As a spreadsheet numbers the days.
-_YEAR_1920, _YEAR_1995, _YEAR_2040 = 7_306, 34_700, 51_136
+from xltree.xlsx.formulas import added
 
 
 def find_stranger(machinery: Machinery) -> Cell:
@@ -40,14 +36,3 @@ def find_stranger(machinery: Machinery) -> Cell:
     is_judged = f"AND({records.counts.pick(number)}=1,{is_alone})"
     strangers.fill_down(f"IF({is_judged},IF(OR({is_unlike},{is_named}),{number},0),0)")
     return working(sheet, "A row that is no record", 1).column("Found")[0].set_formula(f"MAX({strangers})")
-
-
-def may_hold_dates(machinery: Machinery, column: int) -> str:
-    """Numbers that are all days of recent years; or of a lifetime, under a name such as Date. Settings can clear it."""
-    columns, values = machinery.columns, machinery.cells.values[column]
-    is_named = listed(f'ISNUMBER(FIND(" {word} ",{columns.words[column]}))' for word in _DATE_WORDS)
-    are_not_round = f"MOD(MIN({values}),10)+MOD(MAX({values}),10)>0"  # as sums of money are
-    are_recent = f"AND(MIN({values})>={_YEAR_1995},{are_not_round})"
-    are_days = f"IF(OR({is_named}),MIN({values})>={_YEAR_1920},{are_recent}),MAX({values})<{_YEAR_2040}"
-    is_settled = f'OR({columns.role[column]}<>"",ISNUMBER({columns.cut_at[column]}))'
-    return f"AND({columns.used[column]}*{columns.is_number[column]}=1,NOT({is_settled}),{are_days})"
