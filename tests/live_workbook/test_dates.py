@@ -15,6 +15,8 @@ DATED = [
     *((LONG_AGO, shown) for shown in ("mm-dd-yy", "yyyy-mm-dd", "dd.mm.yy", "d-mmm", "mmmm yyyy", "m/d/yy h:mm")),
     (LONG_AGO, r"[$-F800]dddd\,\ mmmm\ dd\,\ yyyy"),
     ([1, 1, "6+", 1, 46_086], "d-mmm"),
+    *(([-14_142, -13_619, -13_619, -13_330, -12_684], shown) for shown in ("yyyy-mm-dd", "d mmm yyyy")),
+    (LONG_AGO, "mmmm"),
     (TIMES, "h:mm"),
     (TIMES, "[h]:mm:ss"),
 ]
@@ -22,6 +24,9 @@ PLAIN = [
     *((LONG_AGO, shown) for shown in ("General", "#,##0.00", r"#,##0\ [$€-407]", "0.00E+00")),
     ([1_200_000, 1_300_000, 1_300_000, 2_345_678, 2_900_000], "#,##0"),
     ([25_001, 25_008, 25_008, 25_031, 25_042], "General"),
+    ([36_251, 38_412, 38_412, 45_122, 49_801], "General"),
+    ([1_900, 1_903, 1_903, 1_904, 1_905], "General"),
+    ([-9e-5, 0, 0, 0, 0], r"#,##0.00;-#,##0.00;\-"),
     ([-9, -7, -7, -3, -1], "General"),
     ([1e-7, 2e-7, 2e-7, 3e-6, 4e-6], "0.00E+00"),
     (TIMES, "0%"),
@@ -55,11 +60,11 @@ def test_a_program_that_matches_wildcards_as_excel_does_goes_by_cell(small, tmp_
 
 
 @pytest.mark.wide
-def test_a_date_that_is_keyed_in_warns_at_once(small):
-    days = ["1964-03-20", "1851-07-01", "2077-01-09"] * 3 + ["1964-03-20"]
-    edit = [("key_in", f"B{row}", text) for row, text in enumerate(["When", *days], 1)]
-    (values,) = after_edits([(small, "Data", edit)])
-    assert values[STATUS].startswith(WARNING) and values["Tree", "A3"] == values[STATUS]
+def test_dates_that_are_keyed_in_warn_at_once_even_among_plain_numbers(small):
+    columns = [["1964-03-20", "1851-07-01"] * 5, ["6:30", "8"] * 5, ["0", "99999999", *["3/4/2021"] * 8]]
+    edits = [[("key_in", f"B{row}", text) for row, text in enumerate(["When", *cells], 1)] for cells in columns]
+    for values in after_edits([(small, "Data", edit) for edit in edits]):
+        assert values[STATUS].startswith(WARNING) and values["Tree", "A3"] == values[STATUS]
 
 
 def test_a_program_that_sees_no_formats_warns_of_any_days_of_a_lifetime(small, tmp_path):

@@ -70,6 +70,19 @@ def test_dates_and_merged_cells(tmp_path):
     assert shape(root(path, ignore="Day")) == ("Group", {"p": "a", "q": "b"})
 
 
+def test_dates_before_1900_are_refused_rather_than_all_taken_for_midnight(tmp_path):
+    def saved(*days):
+        book = openpyxl.Workbook()
+        for row in (["When", "Debt", "y"], *zip(days, (-1, -1), "ab")):
+            book.active.append([None, *row])
+        book.save(path := tmp_path / "t.xlsx")
+        return path
+
+    assert shape(root(saved(datetime.time(0), datetime.time(9)))) == ("When", {"00:00:00": "a", "09:00:00": "b"})
+    with pytest.raises(InputError, match="cell B3: a date before 1900"):
+        root(saved(datetime.date(1914, 8, 12), datetime.date(1861, 4, 12)))
+
+
 def test_arff_keeps_declared_values_in_their_order(read):
     arff = "% a note\n@RELATION r\n"
     arff += "@attribute 'the sky' {never, blue, 'dark grey'}\n@attribute y {no, yes}\n@data\n"

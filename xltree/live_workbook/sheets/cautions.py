@@ -88,8 +88,8 @@ def _dates(machinery: Machinery) -> Check:
     seem_dates = write_date_signs(machinery)
     table = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns)
     message = (
-        "{column} seems to hold dates or times, which are plain numbers here. If they were labels such as 10-14, "
-        f"paste them as text. Or else, under Exceptions, set it to {Role.USE}, {Role.LABELS} or {Role.IGNORE}."
+        "{column} seems to hold dates or times, which formulas take for numbers. To have them as labels, paste them "
+        f"as text. Or, under Exceptions, set it to {Role.USE} to cut it like any number, or to {Role.IGNORE}."
     )
     failure = column_failure(machinery, table.column("Column"), seem_dates, message)
     return Check("✓ The table has no column of dates.", [failure])

@@ -5,6 +5,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from xltree.errors import InputError
@@ -20,6 +21,8 @@ FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\
 DAMAGE = (CalamineError, *ARCHIVE_DAMAGE)
 
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_NEGATIVE_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*>(?:<f[^>]*/>|<f[^<]*</f>)?<v>-')
+_TIME = re.compile(r"\d\d:\d\d:\d\d")
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _ODS_MERGE = re.compile(rb'number-rows-spanned="(?!1")')
 _ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
@@ -50,6 +53,8 @@ def _read_sheets(name: str, content: bytes, wanted: str | None, most_values: flo
         sheet = book.get_sheet_by_name(title, load_merged_cells=not ods)
         merges = _ods_merges(ods, title) if ods else sheet.merged_cell_ranges or []
         grid = gather(name, _rows(sheet, merges), most_values)
+        if archive and WORKBOOK_PART in parts and _has_times(grid):
+            _check_for_old_dates(archive, title, grid)
         if len(titles) > 1:
             grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
         yield grid
@@ -108,6 +113,29 @@ def _check_xlsx_sheet(name: str, archive: zipfile.ZipFile, title: str) -> None:
             raise InputError(
                 f"{name} has formulas with no stored results. Open it in Excel or LibreOffice and save it."
             )
+
+
+def _has_times(grid: Grid) -> bool:
+    return any(_is_time(value) for column in grid.columns for value in column.values)
+
+
+def _is_time(value: Raw) -> bool:
+    return isinstance(value, str) and bool(_TIME.match(value))
+
+
+def _check_for_old_dates(archive: zipfile.ZipFile, title: str, grid: Grid) -> None:
+    """LibreOffice saves a date before 1900 as a negative number, of which the reader keeps only the time of day."""
+    times = {
+        grid.address(row, place)
+        for place, column in enumerate(grid.columns)
+        for row in np.flatnonzero(np.array(list(map(_is_time, column.values)))[column.codes]).tolist()
+    }
+    for xml in _overlapping_pieces(archive, sheet_parts(archive)[title]):
+        for negative in _NEGATIVE_CELL.finditer(xml):
+            if (cell := f"cell {negative[1].decode()}") in times:
+                raise InputError(
+                    f"{grid.name}, {cell}: a date before 1900 cannot be read from xlsx. Save the table as CSV or ods."
+                )
 
 
 def _overlapping_pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
