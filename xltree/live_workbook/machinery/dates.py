@@ -1,64 +1,63 @@
-"""Dates and times on Data. To a formula they are numbers, and only their format tells them apart."""
+"""Dates and times on Data. To a formula they are numbers, and only their format tells them apart.
+
+Programs differ in what they see of a format. So no cell holds that, but only the verdict, on which they mostly agree.
+CELL is volatile in Excel, so nothing but the warning may depend on any of this.
+"""
 
 import string
 from collections.abc import Callable
-from typing import NamedTuple
 
 from xltree.live_workbook.choices import DAYS_OF_A_LIFETIME
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.tables import NUMBER, WORD, Column, highest, working
+from xltree.live_workbook.tables import NUMBER, Working, highest, working
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added, first_that_holds, listed
 
 _DATE_WORDS = ("date", "day", "dob", "born", "month", "datum", "fecha", "data", "日期")
 _YEAR_1995 = 34_700
 _DATE_SHAPES = ('"*/*"', '"*:*"', '"*.??.*"', '"*. *"', '"?*-*-*"')
-
-
-class _Probe(NamedTuple):
-    """What one cell of each column shows."""
-
-    is_date: Column
-    code: Column  # CELL's for its format, or empty text in a program that has none
-    is_seen: Column  # 1 where wildcards match the number as it is shown
+# Dates may be mixed with plain numbers: a code for unknown, or labels of which only some turned into dates.
+_SAMPLES = {
+    "Smallest": "MIN({cells})",
+    "Middle": "IFERROR(SMALL({cells},INT(COUNT({cells})/2)+1),0)",
+    "Largest": "MAX({cells})",
+}
 
 
 def write_date_signs(machinery: Machinery) -> Callable[[int], str]:
     """Gives, for a column, the condition that it seems to hold dates or times, and Settings says nothing of it."""
     columns = machinery.columns
-    # Dates may be mixed with plain numbers, such as a code for unknown, or labels of which only some became dates.
-    probes = [
-        _write_probe(machinery, "smallest", lambda cells: f"MIN({cells})"),
-        _write_probe(machinery, "middle", lambda cells: f"IFERROR(SMALL({cells},INT(COUNT({cells})/2)+1),0)"),
-        largest := _write_probe(machinery, "largest", lambda cells: f"MAX({cells})"),
-    ]
+    table = working(machinery.choices.sheet, "Three numbers of each column, and whether they are dates", columns.rows)
+    is_in_play = f"OR({columns.used[0]}=1,{machinery.totals.target:$}={columns.number[0]})"
+    is_judged = f'IF(AND({is_in_play},{columns.role[0]}="",ISTEXT({columns.cut_at[0]})),1,0)'
+    judged, recent, lifelong = table.column("Is judged"), table.column("Likely days"), table.column("Could be days")
+    judged.fill_down(is_judged)
+    lifelong.fill(lambda column: f"IF({_are_days_of_a_lifetime(machinery, column)},1,0)")
+    recent.fill(lambda column: f"IF({_are_recent_or_named(machinery, column)},{lifelong[column]},0)")
 
-    def seem_dates(column: int) -> str:
-        is_shown_so = f"{added(probe.is_date[column] for probe in probes)}>0"
-        code = largest.code[column]
-        is_in_doubt = f'{largest.is_seen[column]}=0,OR({code}="",{code}="G")'
-        is_guessed = f"AND({is_in_doubt},{_are_days(machinery, column, code)})"
-        is_in_play = f"OR({columns.used[column]}=1,{machinery.totals.target}={column + 1})"
-        is_unsettled = f'{columns.role[column]}="",ISTEXT({columns.cut_at[column]})'
-        return f"AND({is_in_play},{is_unsettled},OR({is_shown_so},{is_guessed}))"
+    verdicts = []
+    for name, sample in _SAMPLES.items():
+        number, row = _write_sample(machinery, table, name, sample)
+        cell = machinery.data.cell(row, columns.number[0])
+        code = f'IFERROR(CELL("format",{cell}),"")'
+        cases = [
+            (f"{judged[0]}*{row}*{number}=0", "0"),
+            (f'COUNTIF({cell},"*")=1', f"IF({_has_a_dates_shape(cell, number)},1,0)"),
+            (f'LEFT({code},1)="D"', "1"),
+            (f'{code}="G"', f"{recent[0]}"),  # a format that the program does not know passes for General
+            (f'{code}=""', f"{lifelong[0]}"),
+        ]
+        verdicts.append(table.column("Is a date"))
+        verdicts[-1].fill_down(first_that_holds(cases, "0"))
+    return lambda column: f"{added(verdict[column] for verdict in verdicts)}>0"
 
-    return seem_dates
 
-
-def _write_probe(machinery: Machinery, which: str, pick: Callable[[Column], str]) -> _Probe:
-    columns, cells = machinery.columns, machinery.cells
-    table = working(machinery.choices.sheet, f"How each column's {which} number is shown", columns.rows)
-    numbers, rows = table.column("Number", NUMBER), table.column("Row")
-    numbers.fill(lambda column: pick(cells.tidied[column]))
+def _write_sample(machinery: Machinery, table: Working, name: str, sample: str) -> tuple[Cell, Cell]:
+    """One number of each column, and its row on Data or 0."""
+    cells, numbers, rows = machinery.cells, table.column(name, NUMBER), table.column("Row")
+    numbers.fill(lambda column: sample.format(cells=f"{cells.tidied[column]}"))
     rows.fill(lambda column: highest(f"({cells.tidied[column]}={numbers[column]})*{cells.row}"))
-    on_data = machinery.data.cell(f"MAX(1,{rows[0]})", columns.number[0])
-    codes, are_seen, are_dates = table.column("Format", WORD), table.column("Is seen"), table.column("Is a date")
-    # CELL is volatile in Excel, so nothing but the warning may depend on it.
-    code = codes.fill_down(f'IFERROR(CELL("format",{on_data}),"")')
-    is_seen = are_seen.fill_down(f'IF({rows[0]}=0,0,COUNTIF({on_data},"*"))')
-    cases = [(f"{rows[0]}*{numbers[0]}=0", "0"), (f'LEFT({code},1)="D"', "1"), (f"{is_seen}=0", "0")]
-    are_dates.fill_down(first_that_holds(cases, f"IF({_has_a_dates_shape(on_data, numbers[0])},1,0)"))
-    return _Probe(are_dates, codes, are_seen)
+    return numbers[0], rows[0]
 
 
 def _has_a_dates_shape(cell: str, number: Cell) -> str:
@@ -71,12 +70,13 @@ def _has_a_dates_shape(cell: str, number: Cell) -> str:
     return f"OR({shapes}+{with_dash}+{with_year}>0,{digits}=0)"
 
 
-def _are_days(machinery: Machinery, column: int, code: Cell) -> str:
-    """A format may pass for General. So days of recent years warn, and with further cause those of a lifetime."""
-    columns, values = machinery.columns, machinery.cells.values[column]
-    is_named = listed(f'ISNUMBER(FIND(" {word} ",{columns.words[column]}))' for word in _DATE_WORDS)
+def _are_days_of_a_lifetime(machinery: Machinery, column: int) -> str:
+    values, is_cut = machinery.cells.values[column], f"{machinery.columns.is_number[column]}=1"
+    return f"AND({is_cut},MIN({values})>={DAYS_OF_A_LIFETIME.start},MAX({values})<{DAYS_OF_A_LIFETIME.stop})"
+
+
+def _are_recent_or_named(machinery: Machinery, column: int) -> str:
+    values, words = machinery.cells.values[column], machinery.columns.words[column]
+    is_named = listed(f'ISNUMBER(FIND(" {word} ",{words}))' for word in _DATE_WORDS)
     are_not_round = f"MOD(MIN({values}),10)+MOD(MAX({values}),10)>0"  # as sums of money are
-    are_recent = f"AND(MIN({values})>={_YEAR_1995},{are_not_round})"
-    are_in_a_lifetime = f"MIN({values})>={DAYS_OF_A_LIFETIME.start},MAX({values})<{DAYS_OF_A_LIFETIME.stop}"
-    is_cut = f"{columns.is_number[column]}=1"
-    return f'AND({is_cut},{are_in_a_lifetime},OR({code}="",{is_named},{are_recent}))'
+    return f"OR({is_named},AND(MIN({values})>={_YEAR_1995},{are_not_round}))"
