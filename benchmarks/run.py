@@ -144,6 +144,11 @@ def comparisons(real):
         cart, rpart = [*XLTREE, "tree", "--algorithm", "cart"], ["Rscript", HERE / "rival.R"]
         yield "cart, 100,000 records : rpart", 0.5, lambda: ([*cart, table(100_000)], [*rpart, table(100_000), 0])
         yield (
+            "reading alone, 100,000 records : rpart",
+            None,
+            lambda: ([*cart, table(100_000), "--max-depth", 0], [*rpart, table(100_000), 0]),
+        )
+        yield (
             "cart with ten folds, 100,000 records : rpart",
             0.5,
             lambda: ([*cart, table(100_000), "--folds", 10], [*rpart, table(100_000), 10]),

@@ -8,6 +8,14 @@ import pytest
 from pytest import approx
 from support.shapes import leaves, nodes, root
 
+from xltree.options import resolve
+from xltree.planner.flow import Flow
+from xltree.planner.problem import Problem
+from xltree.planner.search.frontier import NONE, Frontier
+from xltree.planner.search.scoring import try_attribute
+from xltree.planner.search.shortlist import Shortlist
+from xltree.table.model import Column, Table
+
 
 def test_regression_is_the_same_far_from_zero():
     rng = np.random.RandomState(2)
@@ -35,3 +43,25 @@ def test_the_best_subset_is_the_best_of_all(labels, classes):
     lefts = (counts[list(pick)].sum(axis=0) for size in range(1, labels) for pick in combinations(range(labels), size))
     best = min(gini(left) + gini(counts.sum(axis=0) - left) for left in lefts) / 300
     assert root(frame, algorithm="cart", max_depth=1)["scores"]["x"]["impurity"] == approx(best)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_shortlist_keeps_the_cut_that_scoring_them_all_finds(seed):
+    """At many nodes at once: with ties, a class so rare that most gains tie, outliers, and a least branch."""
+    rng = np.random.RandomState(seed)
+    records, count = [(600, 60), (60_000, 2)][seed % 4 == 0]
+    x = rng.randint(0, [4, records][seed % 2 == 0], records) / 2
+    shares = [[0.5, 0.5], [0.5, 0.3, 0.2], [1 - 3 / records, 3 / records]][seed % 3]
+    y = rng.choice(len(shares), records, p=shares)
+    if is_numeric := seed >= 16:
+        y = y * 1e6 + rng.standard_cauchy(records).round(1)
+    columns = Column("x", x), Column("y", y, () if is_numeric else tuple("abc"[: len(shares)]))
+    problem = Problem(Table(columns, "y", ("x",)), resolve({}, {"algorithm": "cart", "min_leaf": 1 + seed % 5}))
+    frontier = Frontier(problem, Flow(np.arange(records), np.arange(records) * count // records), count)
+
+    def thresholds(scored):
+        return [None if best == NONE else scored.trials.split(best).threshold for best in scored.best]
+
+    every_cut, shortlisted = try_attribute(frontier, 0), try_attribute(frontier, 0, Shortlist.if_possible(frontier))
+    assert thresholds(shortlisted) == thresholds(every_cut)
+    assert len(shortlisted.trials.nodes) < len(every_cut.trials.nodes) or seed % 3 == 2

@@ -1,5 +1,6 @@
 """Runs a command: its exit status, and which stream says what."""
 
+import atexit
 import gc
 import io
 import os
@@ -22,6 +23,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         action, given = parse(sys.argv[1:] if arguments is None else arguments)
         # Trees and sheets are many small objects that live to the end, so frequent collections only cost time.
         gc.set_threshold(200_000)
+        atexit.register(gc.freeze)  # and so does the last one
         with progress_shown() as progress:
             outcome = action(given, progress)
         _show(outcome)

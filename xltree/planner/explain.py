@@ -48,9 +48,10 @@ def explain(problem: Problem, tree: Tree, only: Collection[int] | None = None) -
         if not searched or (only is not None and max(only, default=-1) < searched[0].node.serial):
             return
         searched = [place for place in searched if only is None or place.node.serial in only]
-        serials, ids = np.array([place.node.serial for place in searched]), [place.id for place in searched]
+        serials = np.array([place.node.serial for place in searched])
+        forced = problem.forced_among((place.node.serial, place.id) for place in searched)
         explanations = []
-        for batch, frontier in batches(problem, flow.by_node(), serials, ids):
+        for batch, frontier in batches(problem, flow.by_node(), serials, forced):
             explanations += _explain_nodes(frontier, [tree.places[serial] for serial in batch])
         yield explanations
 

@@ -29,6 +29,10 @@ class Flow(NamedTuple):
     def take(self, chosen: Array | slice) -> "Flow":
         return Flow(self.rows[chosen], self.nodes[chosen], None if self.weights is None else self.weights[chosen])
 
+    def where(self, is_kept: Array) -> "Flow":
+        """Several times quicker than indexing each array with the mask."""
+        return self.take(np.flatnonzero(is_kept))
+
     def by_node(self) -> "Flow":
         # NumPy sorts the narrowest integers the fastest.
         narrow = self.nodes.astype(np.min_scalar_type(int(self.nodes.max(initial=0))))
@@ -44,11 +48,11 @@ def flow_on(
     """
     branches = router.route(attributes, flow.rows, flow.nodes)
     has_branch, is_shared = branches >= 0, branches == SHARED
-    moved = Flow(flow.rows, router.first_child[flow.nodes] + branches, flow.weights)
-    known = moved if has_branch.all() else moved.take(has_branch)
+    moved = Flow(flow.rows, router.first_child.take(flow.nodes) + branches, flow.weights)
+    known = moved if has_branch.all() else moved.where(has_branch)
     if not is_shared.any():
         return known, ~has_branch
-    pieces = _pieces(flow.take(is_shared), router, _shares_of(known, router) if shares is None else shares)
+    pieces = _pieces(flow.where(is_shared), router, _shares_of(known, router) if shares is None else shares)
     together = Flow(
         np.append(known.rows, pieces.rows),
         np.append(known.nodes, pieces.nodes),
@@ -59,7 +63,7 @@ def flow_on(
 
 def _shares_of(known: Flow, router: Router) -> Array:
     """Where no record has a value, the branches get equal shares."""
-    parents = np.repeat(np.arange(len(router.branches)), router.branches)
+    parents = router.parents
     records = np.bincount(known.nodes, known.weights, len(parents))
     totals = np.bincount(parents, records)[parents]
     return np.where(totals > 0, records / np.where(totals > 0, totals, 1), 1 / router.branches[parents])
@@ -71,4 +75,4 @@ def _pieces(shared: Flow, router: Router, shares: Array) -> Flow:
     branches = np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
     children = router.first_child[shared.nodes[owners]] + branches
     weights = shared.amounts[owners] * shares[children]
-    return Flow(shared.rows[owners], children, weights).take(weights > 0)
+    return Flow(shared.rows[owners], children, weights).where(weights > 0)

@@ -1,7 +1,8 @@
 """Grows the tree, a level at a time. textbook.py is the same method, a node at a time, written to be read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,24 +22,24 @@ MAX_DEPTH, MAX_NODES = 300, 500_000
 _MOST_PIECES = 10_000_000
 
 
-@dataclass(slots=True)
-class _Bud:
-    """A node whose children are not known yet."""
+@dataclass(eq=False)
+class _Level:
+    """Nodes whose children are not known yet. Lists follow the nodes."""
 
-    id: str
-    tally: Tally
-    prediction: float
-    stop: Stop | None = None
-    split: Split | None = None
-    scores: Array | None = None
+    tallies: list[Tally]
+    predictions: list[float]
+    ids: list[str]  # only where --split needs them
+    stops: list[Stop | None] = field(default_factory=list)
+    splits: list[Split | None] = field(default_factory=list)
+    scores: list[Array | None] = field(default_factory=list)
 
 
-class _Level(NamedTuple):
-    depth: int
-    buds: list[_Bud]
-    candidate: Array  # bud × attribute: whether it may be asked
-    may_miss: Array  # likewise: whether a missing number can reach the bud
-    flow: Flow  # the records, in the order of their buds
+class _Arrivals(NamedTuple):
+    """What a level's nodes get from those above."""
+
+    candidate: Array  # node × attribute: whether it may be asked
+    may_miss: Array  # likewise: whether a missing number can reach the node
+    flow: Flow  # the records, in the order of their nodes
 
 
 def grow(problem: Problem) -> Tree:
@@ -48,120 +49,129 @@ def grow(problem: Problem) -> Tree:
 
 def grow_each(problem: Problem, trees: Array) -> list[Node]:
     """Grow many trees at once, and give their roots. `trees` says which of them each record is for, in rising order."""
-    level = _root_level(problem, trees)
-    grown: list[list[_Bud]] = []
+    level, arrivals = _roots(problem, trees)
+    grown: list[_Level] = []
     while True:
-        _decide(problem, level)
-        grown.append(level.buds)
-        if not any(bud.split for bud in level.buds):
+        _decide(problem, level, arrivals, depth=len(grown))
+        grown.append(level)
+        if not any(level.splits):
             break
-        _check_size(grown)
-        level = _next_level(problem, level)
+        router = Router(level.splits)
+        _check_size(grown, coming=int(router.branches.sum()))
+        arrivals = _passed_on(problem, arrivals, router)
+        level = _children(problem, level, router, arrivals.flow)
     _check_forced_nodes_exist(problem, grown)
     return _assemble(grown)
 
 
-def _root_level(problem: Problem, trees: Array) -> _Level:
+def _roots(problem: Problem, trees: Array) -> tuple[_Level, _Arrivals]:
     flow = problem.everyone._replace(nodes=trees)
     roots = tallies(problem.table.target, flow, int(trees[-1]) + 1)
     every_attribute = np.ones((len(roots), len(problem.table.attributes)), bool)
-    buds = [_Bud(ROOT_ID, tally, tally.prediction()) for tally in roots]
-    return _Level(0, buds, every_attribute, every_attribute, flow)
+    ids = [ROOT_ID] * len(roots) if problem.forced_splits else []
+    return _Level(roots, [tally.prediction() for tally in roots], ids), _Arrivals(
+        every_attribute, every_attribute, flow
+    )
 
 
-def _decide(problem: Problem, level: _Level) -> None:
-    """Give each bud a split or a reason to stop."""
-    has_attribute = np.asarray(level.candidate.any(axis=1)).tolist()
+def _decide(problem: Problem, level: _Level, arrivals: _Arrivals, depth: int) -> None:
+    """Give each node a split or a reason to stop."""
     # Most nodes of a large tree are small, and have the same few counts.
-    stop_for = cache(lambda tally, can_ask: stop_before_search(problem, tally, level.depth, can_ask))
-    for bud, can_ask in zip(level.buds, has_attribute):
-        bud.stop = stop_for(bud.tally, can_ask)
-        if bud.stop and bud.id in problem.forced_splits:
+    stop_for = cache(lambda tally, can_ask: stop_before_search(problem, tally, depth, can_ask))
+    has_attribute = np.asarray(arrivals.candidate.any(axis=1)).tolist()
+    level.stops = list(map(stop_for, level.tallies, has_attribute))
+    level.splits, level.scores = [None] * len(level.stops), [None] * len(level.stops)
+    forced = problem.forced_among(enumerate(level.ids))
+    for node in forced:
+        if level.stops[node]:
             raise InputError(
-                f"--split: node {bud.id} is a leaf, being pure or stopped by an option. Choose another node."
+                f"--split: node {level.ids[node]} is a leaf, being pure or stopped by an option. Choose another node."
             )
-    still_open = np.flatnonzero([bud.stop is None for bud in level.buds])
-    ids = [bud.id for bud in level.buds if bud.stop is None]
-    for batch, frontier in batches(problem, level.flow, still_open, ids):
-        contest = attribute_contest(frontier, level.candidate[batch])
-        _take_winners(contest, [level.buds[position] for position in batch.tolist()], level.may_miss[batch])
+    still_open = np.flatnonzero([stop is None for stop in level.stops])
+    for batch, frontier in batches(problem, arrivals.flow, still_open, forced):
+        contest = attribute_contest(frontier, arrivals.candidate[batch])
+        for node, scores in zip(batch.tolist(), contest.reported_scores()):
+            level.scores[node] = scores
+        _take_splits(level, batch, contest, _winners(level, batch, contest), arrivals.may_miss)
 
 
-def _take_winners(contest: Contest, buds: list[_Bud], may_miss: Array) -> None:
-    problem, scores = contest.frontier.problem, contest.reported_scores()
-    gains = contest.net_gain[np.arange(len(buds)), contest.winners] * contest.frontier.unit
-    winners = contest.winners.copy()
-    for node, (bud, winner, gain) in enumerate(zip(buds, winners.tolist(), gains.tolist())):
-        bud.scores = scores[node]
-        if bud.id in problem.forced_splits:
-            winners[node] = winner = problem.forced_splits[bud.id].attribute
-            if not contest.can_split[node, winner]:
-                name = problem.table.attribute_names[winner]
+def _winners(level: _Level, batch: Array, contest: Contest) -> Array:
+    """For each node of the batch: the attribute to split on; or NONE, and then the level is told why."""
+    frontier, problem, winners = contest.frontier, contest.frontier.problem, contest.winners.copy()
+    gains = contest.net_gain[np.arange(len(batch)), winners] * frontier.unit
+    for position, (node, winner, gain) in enumerate(zip(batch.tolist(), winners.tolist(), gains.tolist())):
+        if position in frontier.forced:
+            winners[position] = attribute = frontier.forced[position].attribute
+            if not contest.can_split[position, attribute]:
+                name = problem.table.attribute_names[attribute]
                 raise InputError(
-                    f"--split: {name} cannot divide node {bud.id} so, since too few of its records would part from "
-                    "the rest. Choose another split."
+                    f"--split: {name} cannot divide node {level.ids[node]} so, since too few of its records would "
+                    "part from the rest. Choose another split."
                 )
-        elif stop := stop_after_search(problem, bud.tally, None if winner == NONE else gain):
-            bud.stop, winners[node] = stop, NONE
-    for winner in set(winners.tolist()) - {NONE}:
-        nodes = np.flatnonzero(winners == winner)
-        keeps_missing = (may_miss[nodes, winner] | problem.shares_missing).tolist()
-        for node, split, keeps in zip(nodes.tolist(), contest.splits(nodes, winner), keeps_missing):
-            buds[node].split = split if keeps else split.without_missing()
+        elif stop := stop_after_search(problem, level.tallies[node], None if winner == NONE else gain):
+            level.stops[node], winners[position] = stop, NONE
+    return winners
 
 
-def _next_level(problem: Problem, level: _Level) -> _Level:
-    table, router = problem.table, Router([bud.split for bud in level.buds])
-    flow, _ = flow_on(level.flow.take(router.branches[level.flow.nodes] > 0), router, table.attributes)
+def _take_splits(level: _Level, batch: Array, contest: Contest, winners: Array, may_miss: Array) -> None:
+    for attribute in set(winners.tolist()) - {NONE}:
+        positions = np.flatnonzero(winners == attribute)
+        nodes = batch[positions]
+        keeps_missing = (may_miss[nodes, attribute] | contest.frontier.problem.shares_missing).tolist()
+        for node, split, keeps in zip(nodes.tolist(), contest.splits(positions, attribute), keeps_missing):
+            level.splits[node] = split if keeps else split.without_missing()
+
+
+def _passed_on(problem: Problem, arrivals: _Arrivals, router: Router) -> _Arrivals:
+    attributes, parents = problem.table.attributes, router.parents
+    flow, _ = flow_on(arrivals.flow.take((router.branches > 0).take(arrivals.flow.nodes)), router, attributes)
     if len(flow.rows) > _MOST_PIECES:
         raise InputError(
             "Sharing the missing values makes too many pieces of records. Use --max-depth or --missing fill."
         )
-
-    parents = np.repeat(np.arange(len(level.buds)), router.branches)
-    children = np.arange(len(parents))
-    branches, asked = children - router.first_child[parents], router.attribute[parents]
-    candidate, may_miss = level.candidate[parents], level.may_miss[parents]
-    may_miss[children, asked] &= branches == router.missing_branch[parents]
+    children, asked = np.arange(len(parents)), router.attribute[parents]
+    candidate, may_miss = arrivals.candidate[parents], arrivals.may_miss[parents]
+    may_miss[children, asked] &= children - router.first_child[parents] == router.missing_branch[parents]
     if not problem.algorithm.two_way:
         # With a branch for each label, there is nothing left to ask of them. A number can be cut again.
-        candidate[children, asked] = np.array([column.numeric for column in table.attributes])[asked]
-
-    buds = []
-    child_tallies = tallies(table.target, flow, len(children))
-    for position, branch, tally in zip(parents.tolist(), branches.tolist(), child_tallies):
-        parent = level.buds[position]
-        buds.append(_Bud(child_id(parent.id, branch), tally, tally.prediction(if_empty=parent.prediction)))
-    return _Level(level.depth + 1, buds, candidate, may_miss, flow.by_node())
+        candidate[children, asked] = np.array([column.numeric for column in attributes])[asked]
+    return _Arrivals(candidate, may_miss, flow.by_node())
 
 
-def _check_size(grown: list[list[_Bud]]) -> None:
-    coming = sum(bud.split.branches for bud in grown[-1] if bud.split)
-    if len(grown) > MAX_DEPTH or sum(map(len, grown)) + coming > MAX_NODES:
+def _children(problem: Problem, level: _Level, router: Router, flow: Flow) -> _Level:
+    child_tallies = tallies(problem.table.target, flow, len(router.parents))
+    inherited = [level.predictions[parent] for parent in router.parents.tolist()]
+    predictions = list(map(cache(Tally.prediction), child_tallies, inherited))
+    ids = [child_id(parent, branch) for parent, size in zip(level.ids, router.branches) for branch in range(size)]
+    return _Level(child_tallies, predictions, ids)
+
+
+def _check_size(grown: list[_Level], coming: int) -> None:
+    if len(grown) > MAX_DEPTH or sum(len(level.tallies) for level in grown) + coming > MAX_NODES:
         raise InputError(
             f"The tree grows past {MAX_DEPTH} levels or {MAX_NODES:,} nodes, the most that xltree takes. "
             "Limit it with --max-depth or --min-leaf."
         )
 
 
-def _check_forced_nodes_exist(problem: Problem, grown: list[list[_Bud]]) -> None:
+def _check_forced_nodes_exist(problem: Problem, grown: list[_Level]) -> None:
     for node_id in problem.forced_splits:
-        if not any(bud.id == node_id for buds in grown for bud in buds):
+        if not any(node_id in level.ids for level in grown):
             raise InputError(
                 f"--split names node {node_id}, which this tree does not have. See `xltree tree` for its nodes."
             )
 
 
-def _assemble(grown: list[list[_Bud]]) -> list[Node]:
+def _assemble(grown: list[_Level]) -> list[Node]:
     """From the deepest level up, since a node holds its children."""
-    below: list[Node] = []
-    first_serial = sum(map(len, grown))
-    for buds in reversed(grown):
-        first_serial -= len(buds)
-        nodes, taken = [], 0
-        for serial, bud in enumerate(buds, first_serial):
-            children = tuple(below[taken : taken + bud.split.branches]) if bud.split else ()
-            taken += len(children)
-            nodes.append(Node(bud.tally, bud.prediction, bud.stop, bud.split, children, bud.scores, serial))
-        below = nodes
-    return below
+    nodes: list[Node] = []
+    first_serial = sum(len(level.tallies) for level in grown)
+    for level in reversed(grown):
+        first_serial -= len(level.tallies)
+        below = iter(nodes)
+        children = [tuple(islice(below, split.branches)) if split else () for split in level.splits]
+        facts = zip(
+            level.tallies, level.predictions, level.stops, level.splits, children, level.scores, count(first_serial)
+        )
+        nodes = list(map(Node._make, facts))
+    return nodes

@@ -1,7 +1,7 @@
 """A training table, and the rules to grow its tree by."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -125,6 +125,10 @@ class Problem:
         """What --split gives each node, by the node's id."""
         return {node_id(node): self._forced(typed) for node, typed in self.options.split.items()}
 
+    def forced_among(self, nodes: Iterable[tuple[int, str]]) -> dict[int, Forced]:
+        """The same by number, for nodes that are given with their ids."""
+        return {node: self.forced_splits[name] for node, name in nodes if name in self.forced_splits}
+
     def _forced(self, typed: str) -> Forced:
         names = self.table.attribute_names
         name, sign, cut = typed.replace("≤", "<=").rpartition("<=")
@@ -139,6 +143,12 @@ class Problem:
                 f"--split cannot read '{typed}'. A threshold needs a column of numbers, as in Income<=97.5."
             )
         return Forced(attribute, threshold)
+
+    @cached_property
+    def narrow_labels(self) -> dict[int, Array]:
+        """Each attribute that has labels, in so few bytes that it stays in the processor's cache."""
+        labelled = ((attribute, column) for attribute, column in enumerate(self.table.attributes) if not column.numeric)
+        return {attribute: column.data.astype(np.min_scalar_type(len(column.labels))) for attribute, column in labelled}
 
     def sorted_column(self, attribute: int) -> SortedColumn:
         """Sorted once, for every node."""

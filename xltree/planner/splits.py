@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -77,20 +78,27 @@ class Router:
         *numbers, all_sides = zip(*questions)
         self.attribute, self.branches, self.threshold, self.missing_branch = map(np.array, numbers)
         self.first_child = np.cumsum(self.branches) - self.branches
+        self._narrow_attribute = self.attribute.astype(np.int16)
+        self._asked_anywhere = set(numbers[0]) - {_NO_QUESTION.attribute}
         self._shares = SHARED in self.missing_branch
         # All the subsets' sides in one array, which ends with the side of a label that has none.
         self._sides = np.array([*chain.from_iterable(all_sides), NO_BRANCH])
         self._side_counts = np.array(list(map(len, all_sides)))
         self._first_side = np.cumsum(self._side_counts) - self._side_counts
 
+    @cached_property
+    def parents(self) -> Array:
+        """For each of the nodes' children."""
+        return np.repeat(np.arange(len(self.branches)), self.branches)
+
     def route(self, attributes: Sequence[Column], rows: Array, nodes: Array) -> Array:
         """The branch that each record takes at its node, or NO_BRANCH where it stops, or SHARED."""
         branches = np.full(len(rows), NO_BRANCH)
-        asked = self.attribute[nodes]
-        for attribute in np.flatnonzero(np.bincount(asked[asked >= 0])).tolist():
+        asked = self._narrow_attribute.take(nodes)
+        for attribute in self._asked_anywhere:
             column, chosen = attributes[attribute], np.flatnonzero(asked == attribute)
             route = self._route_numbers if column.numeric else self._route_labels
-            branches[chosen] = route(column.data[rows[chosen]], nodes[chosen])
+            branches[chosen] = route(column.data.take(rows.take(chosen)), nodes.take(chosen))
             if self._shares and not column.numeric:
                 branches[chosen[column.missing[rows[chosen]]]] = SHARED
         return branches

@@ -73,7 +73,7 @@ class Moments(NamedTuple):
 
 def tallies(target: Column, flow: Flow, group_count: int) -> list[Tally]:
     """One tally for each of the flow's nodes."""
-    values, groups, weights = target.data[flow.rows], flow.nodes, flow.weights
+    values, groups, weights = target.data.take(flow.rows), flow.nodes, flow.weights
     if target.numeric:
         records, means, variances, _ = moments(values, groups, weights, group_count)
         each_group = zip(records.tolist(), means.tolist(), variances.tolist())

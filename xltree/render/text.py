@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from functools import cache
 
-from xltree.planner.conditions import ALL_RECORDS
+from xltree.planner.conditions import ALL_RECORDS, Condition
 from xltree.planner.rules import prediction_text
+from xltree.planner.splits import Split
 from xltree.planner.tally import Tally
-from xltree.planner.tree import Tree
+from xltree.planner.tree import ROOT_ID, Node, Tree, child_id
 from xltree.study import Study
 from xltree.words import amount, number, plural, rounded
 
 # With more classes, a node lists only those that it has.
 _MOST_CLASSES_LISTED = 4
+
+# A node, its indent, its id, its branch, and the last subset of each attribute on the way to it.
+_Line = tuple[Node, str, str, str, dict[str, Condition]]
 
 
 def as_text(study: Study) -> str:
@@ -26,7 +30,7 @@ def as_text(study: Study) -> str:
 
 
 def _node_lines(tree: Tree) -> Iterator[str]:
-    classes = tree.table.target.labels
+    classes, columns = tree.table.target.labels, tree.table.attributes
     lists_all = len(classes) <= _MOST_CLASSES_LISTED
 
     @cache
@@ -34,9 +38,30 @@ def _node_lines(tree: Tree) -> Iterator[str]:
         each_class = (f"{label}: {amount(count)}" for label, count in zip(classes, tally.counts) if count or lists_all)
         return ", ".join(each_class) or amount(tally.records)
 
-    for place in tree.root.walk():
-        ending = f"split on {place.column.name}" if place.node.split else f"-> {prediction_text(place.prediction)}"
-        yield f"{'  ' * place.depth}{place.id}  {place.branch or ALL_RECORDS}  [{counts(place.node.tally)}]  {ending}"
+    @cache
+    def leaf_ending(prediction: float) -> str:
+        return f"-> {prediction_text(classes[int(prediction)] if classes else prediction)}"
+
+    @cache
+    def subsets(split: Split, earlier: Condition | None) -> list[Condition]:
+        return split.conditions(columns[split.attribute], (earlier,) if earlier else ())
+
+    # It does without Places, which would take most of the time on a large tree.
+    waiting: list[_Line] = [(tree.root.node, "", ROOT_ID, ALL_RECORDS, {})]
+    subset_text = cache(str)
+    while waiting:
+        node, indent, node_id, branch, subsets_above = waiting.pop()
+        if not (split := node.split):
+            yield f"{indent}{node_id}  {branch}  [{counts(node.tally)}]  {leaf_ending(node.prediction)}"
+            continue
+        column = columns[split.attribute]
+        yield f"{indent}{node_id}  {branch}  [{counts(node.tally)}]  split on {column.name}"
+        conditions = subsets(split, subsets_above.get(column.name)) if split.sides else split.conditions(column)
+        for position in reversed(range(split.branches)):
+            condition = conditions[position]
+            above = subsets_above | {column.name: condition} if split.sides else subsets_above
+            text = subset_text(condition) if split.sides else str(condition)
+            waiting.append((node.children[position], indent + "  ", child_id(node_id, position), text, above))
 
 
 def _figures(study: Study) -> list[str]:

@@ -5,7 +5,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from xltree.arrays import Array
-from xltree.table.model import Column
+from xltree.table.model import Column, first_seen
 
 # What parts a name's words.
 WORD_BREAKS = "_.-()[]/,:"
@@ -25,7 +25,7 @@ def is_identifier(column: Column, has_header: bool) -> bool:
     if column.declared:
         return False
     if not column.numeric:
-        return len(known) >= FEWEST_LABELS and len(np.unique(known)) >= DISTINCT_SHARE * len(known)
+        return len(known) >= FEWEST_LABELS and len(first_seen(known)) >= DISTINCT_SHARE * len(known)
     if len(known) < FEWEST_NUMBERS or np.any(known % 1) or len(np.unique(known)) < len(known):
         return False
     if _names_an_id(column.name) or (has_header and column.name in UNNAMED):

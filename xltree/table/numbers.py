@@ -88,4 +88,4 @@ def unit_of(value: Raw) -> tuple[str, str]:
 
 def signs(values: Sequence[Raw]) -> set[str]:
     """The currency and percent signs among the values."""
-    return set(re.findall(_SIGN, "".join(value for value in values if isinstance(value, str))))
+    return set(re.findall(_SIGN, "".join([value for value in values if isinstance(value, str)])))

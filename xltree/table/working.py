@@ -34,7 +34,7 @@ class _Likeness(NamedTuple):
 
 
 def known_values(column: Cells, rows: Array) -> set[Raw]:
-    return {column.values[code] for code in np.unique(column.codes[rows]).tolist()} - MISSING_MARKS
+    return {column.values[code] for code in set(column.codes[rows].tolist())} - MISSING_MARKS
 
 
 def _holds_labels(column: Cells, records: Array) -> bool:
@@ -93,7 +93,7 @@ def _possible_headers(cells: list[Cells], rows: Array) -> list[int]:
     positions = np.arange(2, min(_MOST_ROWS, len(rows) - _FEWEST_RECORDS))
     for column in cells:
         codes = column.codes[rows[: _MOST_ROWS + _SAMPLE_RECORDS]]
-        positions = np.intersect1d(positions, len(codes) - 1 - first_rows(codes[::-1]))
+        positions = np.intersect1d(positions, len(codes) - 1 - first_rows(codes[::-1]), assume_unique=True)
         positions = positions[codes[positions] > 0]
     return [place for place in positions.tolist() if not any(is_number(column.at(rows[place])) for column in cells)]
 
@@ -127,7 +127,7 @@ def _first_stranger(column: Cells, rows: Array) -> int:
     starts_with_words = not any(map(is_number, known_values(column, rows[1:first])))
     # Each value is looked at once, where it first stands.
     positions = first + first_rows(column.codes[rows[first:]])
-    for position in np.union1d(positions[:_SAMPLE_RECORDS], positions[-_SAMPLE_RECORDS:]).tolist():
+    for position in sorted({*positions[:_SAMPLE_RECORDS].tolist(), *positions[-_SAMPLE_RECORDS:].tolist()}):
         value, above = column.at(rows[position]), rows[1:position][-_SAMPLE_RECORDS:]
         if starts_with_words and is_number(value):
             return position if _holds_labels(column, above) else len(rows)

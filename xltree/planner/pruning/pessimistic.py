@@ -78,7 +78,7 @@ def _try_raising(problem: Problem, decision: Decision, flow: Flow) -> Decision:
 
 def _divided(problem: Problem, split: Split, flow: Flow) -> list[Flow]:
     below, _ = flow_on(Flow.at_one_node(flow.rows, flow.weights), Router([split]), problem.table.attributes)
-    return [below.take(below.nodes == branch) for branch in range(split.branches)]
+    return [below.where(below.nodes == branch) for branch in range(split.branches)]
 
 
 def _errors_of_leaves(node: Node) -> float:

@@ -13,6 +13,7 @@ from xltree.planner.search.frontier import NONE, Frontier
 from xltree.planner.search.ranking import OUT, Ranks, first_in_group, rank
 from xltree.planner.search.scoring import ScoredTrials, is_searched, try_attribute
 from xltree.planner.search.screening import counts_towards_average
+from xltree.planner.search.shortlist import Shortlist
 from xltree.planner.search.thresholds import moved_to_observed
 from xltree.planner.search.trials import Trials, given_trial
 from xltree.planner.splits import Split
@@ -194,7 +195,8 @@ def best_entry(scored: ScoredTrials) -> Entry:
 def attribute_contest(frontier: Frontier, candidate: Array) -> Contest:
     """`candidate` is node × attribute."""
     tried = np.flatnonzero(candidate.any(axis=0)).tolist()
-    entries = {attribute: best_entry(try_attribute(frontier, attribute)) for attribute in tried}
+    shortlist = Shortlist.if_possible(frontier)
+    entries = {attribute: best_entry(try_attribute(frontier, attribute, shortlist)) for attribute in tried}
     return Contest(frontier, candidate, entries, frontier.problem.made_from)
 
 

@@ -1,6 +1,6 @@
 """The nodes being split. A whole level is searched at once, so the cost in Python does not grow with the nodes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -63,19 +63,23 @@ class Frontier:
 
     @cached_property
     def totals(self) -> Array:
-        return self.sums(self.nodes, self.count)
+        return self.sums(np.zeros(len(self.nodes), np.int8), 1)[:, 0]
 
     @cached_property
     def impurity(self) -> Array:
         return np.asarray(self.problem.criterion.impurity.of(self.totals))
 
-    def sums(self, groups: Array, group_count: int) -> Array:
-        """The target summed over each group, in the form that the criteria take."""
+    def sums(self, branches: Array, branch_count: int) -> Array:
+        """The target summed over each branch of each node, as class or moment × branch × node."""
         if self.problem.criterion.numeric:
-            return np.array([np.bincount(groups, part, group_count) for part in self._parts])
-        classes = len(self.problem.table.target.labels)
-        counts = np.bincount(self._target * group_count + groups, self.flow.weights, classes * group_count)
-        return counts.reshape(classes, group_count).astype(float, copy=False)
+            groups = np.multiply(branches, self.count, dtype=np.intp) + self.nodes
+            sums = [np.bincount(groups, part, branch_count * self.count) for part in self._parts]
+            return np.reshape(sums, (-1, branch_count, self.count))
+        each_branch = len(self.problem.table.target.labels) * self.count
+        groups = np.multiply(branches, each_branch, dtype=np.intp)
+        groups += self._classes_and_nodes
+        counts = np.bincount(groups, self.flow.weights, branch_count * each_branch)
+        return counts.reshape(branch_count, -1, self.count).transpose(1, 0, 2).astype(float, order="C")
 
     def in_order(self, attribute: int) -> tuple[Array, Array]:
         """The records of each node by rising value: their positions in the frontier, and their values."""
@@ -103,6 +107,10 @@ class Frontier:
         return np.asarray(nodes | np.arange(len(nodes), dtype=np.int64))
 
     @cached_property
+    def _classes_and_nodes(self) -> Array:
+        return np.asarray(self._target * self.count + self.nodes)
+
+    @cached_property
     def _parts(self) -> Array:
         """What each record adds to the sums."""
         if self.problem.criterion.numeric:
@@ -113,7 +121,7 @@ class Frontier:
 
     @cached_property
     def _target(self) -> Array:
-        return np.asarray(self.problem.table.target.data[self.rows])
+        return np.asarray(self.problem.table.target.data.take(self.rows))
 
     @cached_property
     def _moments(self) -> Moments:
@@ -126,17 +134,18 @@ class Frontier:
         return np.asarray(self._moments.deviations / np.sqrt(np.where(variances > 0, variances, 1))[self.nodes])
 
 
-def batches(problem: Problem, flow: Flow, wanted: Array, ids: Sequence[str]) -> Iterator[tuple[Array, Frontier]]:
+def batches(
+    problem: Problem, flow: Flow, wanted: Array, forced: Mapping[int, Forced]
+) -> Iterator[tuple[Array, Frontier]]:
     """Frontiers over the `wanted` nodes, each small enough to search in memory. The flow is sorted by node."""
     branches = max(2, *(len(column.labels) for column in problem.table.attributes))
     if problem.algorithm.two_way:
         branches = max(2 * branches, 2 ** min(branches, problem.most_labels_for_all_subsets))
     size = max(1, _MOST_SUMS // (branches * max(3, len(problem.table.target.labels))))
-    forced = problem.forced_splits
     for start in range(0, len(wanted), size):
-        batch, batch_ids = wanted[start : start + size], ids[start : start + size]
+        batch = wanted[start : start + size]
         position = np.full(flow.nodes[-1] + 1, NONE)
         position[batch] = np.arange(len(batch))
-        renumbered = flow._replace(nodes=position[flow.nodes])
-        given = {node: forced[node_id] for node, node_id in enumerate(batch_ids) if node_id in forced}
+        renumbered = flow._replace(nodes=position.take(flow.nodes))
+        given = {int(position[node]): split for node, split in forced.items() if node in batch}
         yield batch, Frontier(problem, renumbered.take(renumbered.nodes != NONE), len(batch), given)

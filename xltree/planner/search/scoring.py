@@ -11,6 +11,7 @@ from xltree.planner.problem import Problem
 from xltree.planner.search import screening
 from xltree.planner.search.frontier import NONE, Frontier
 from xltree.planner.search.ranking import OUT, Ranks, first_in_group, rank, scan
+from xltree.planner.search.shortlist import Shortlist
 from xltree.planner.search.subsets import subset_trials
 from xltree.planner.search.thresholds import threshold_trials
 from xltree.planner.search.trials import Trials, label_trials
@@ -67,10 +68,11 @@ class ScoredTrials:
         return ScoredTrials(self.frontier, self.trials.take(chosen))
 
 
-def try_attribute(frontier: Frontier, attribute: int) -> ScoredTrials:
+def try_attribute(frontier: Frontier, attribute: int, shortlist: Shortlist | None = None) -> ScoredTrials:
+    """All of its trials; or with a shortlist, enough of them to find the best."""
     problem = frontier.problem
     if problem.table.attributes[attribute].numeric:
-        return ScoredTrials(frontier, threshold_trials(frontier, attribute))
+        return ScoredTrials(frontier, threshold_trials(frontier, attribute, shortlist))
     if problem.algorithm.two_way:
         return ScoredTrials(frontier, subset_trials(frontier, attribute))
     return ScoredTrials(frontier, label_trials(frontier, attribute))

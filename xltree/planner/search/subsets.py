@@ -83,8 +83,10 @@ def subset_trials(frontier: Frontier, attribute: int) -> SubsetTrials:
     first_trials = np.cumsum(trial_counts) - trial_counts
     for size in (2 + np.flatnonzero(np.bincount(present)[2:])).tolist():
         alike, ways = np.flatnonzero(present == size), _ways(problem, size)
-        left = by_label[:, alike, :size] @ ways.T.astype(float)
-        sums[:, _LEFT, first_trials[alike, None] + np.arange(len(ways))] = left
+        left = by_label.take(alike, axis=1)[:, :, :size] @ ways.T.astype(float)
+        places = (first_trials[alike, None] + np.arange(len(ways))).ravel()
+        for part, values in zip(sums, left):
+            part[_LEFT][places] = values.ravel()
     sums[:, _RIGHT] = frontier.totals.take(nodes, axis=1) - sums[:, _LEFT]
     return SubsetTrials(attribute, nodes, sums, problem, labels, present, np.arange(len(nodes)) - first_trials[nodes])
 

@@ -10,6 +10,7 @@ from xltree.choices import Statistic
 from xltree.planner.criteria import TIE
 from xltree.planner.problem import Problem
 from xltree.planner.search.frontier import Frontier
+from xltree.planner.search.shortlist import Shortlist
 from xltree.planner.search.trials import Trials
 from xltree.planner.splits import ABOVE, BELOW, MISSING_APART, NO_BRANCH, Split
 from xltree.table.statistics import safe_decimals, statistic
@@ -54,29 +55,31 @@ def moved_to_observed(problem: Problem, split: Split) -> Split:
     return split._replace(threshold=float(values[values.searchsorted(split.threshold, "right") - 1]))
 
 
-def threshold_trials(frontier: Frontier, attribute: int) -> ThresholdTrials:
+def threshold_trials(frontier: Frontier, attribute: int, shortlist: Shortlist | None = None) -> ThresholdTrials:
     problem = frontier.problem
     column = problem.table.attributes[attribute]
     positions, values = frontier.in_order(attribute)
     has_missing = bool(column.missing.any())
-    known = np.bincount(frontier.nodes, ~np.isnan(values)).astype(np.intp) if has_missing else frontier.sizes
-    ordered = _Ordered(frontier, positions, values, known)
+    known = frontier.sizes
+    if has_missing:
+        known = known - np.bincount(frontier.nodes[np.isnan(values)], minlength=frontier.count)
+    ordered, running = _Ordered(frontier, positions, values, known), frontier.running_sums(positions)
     if kind := problem.options.thresholds.statistic:
         cuts = ordered.cuts_at(ordered.statistics(kind, safe_decimals(column.data)))
     else:
-        cuts = ordered.cuts_between_values()
+        is_cut = ordered.is_last_below_a_cut()
+        cuts = ordered.cuts_after(shortlist.among(is_cut, running) if shortlist and not has_missing else is_cut)
     forced = {node: cut for node, (of, cut) in frontier.forced.items() if of == attribute and cut is not None}
     if forced:
         cuts = _with_others(cuts, ordered.cuts_at(forced))
 
-    running = frontier.running_sums(positions)
     up_to_cut = running.take(cuts.ends, axis=1)
     up_to_missing = running[:, frontier.starts + known]
     sums = np.empty((len(running), 3 if has_missing else 2, len(cuts.nodes)))
     np.subtract(up_to_cut, running[:, frontier.starts].take(cuts.nodes, axis=1), out=sums[:, BELOW])
     np.subtract(up_to_missing.take(cuts.nodes, axis=1), up_to_cut, out=sums[:, ABOVE])
     if has_missing:
-        sums[:, MISSING_APART] = (running[:, frontier.starts + frontier.sizes] - up_to_missing)[:, cuts.nodes]
+        sums[:, MISSING_APART] = (running[:, frontier.starts + frontier.sizes] - up_to_missing).take(cuts.nodes, axis=1)
 
     missing_branch = np.full(len(cuts.nodes), MISSING_APART if has_missing else NO_BRANCH, np.int8)
     trials = ThresholdTrials(attribute, cuts.nodes, sums, cuts.low, cuts.high, missing_branch)
@@ -92,7 +95,7 @@ class _Ordered:
     values: Array
     known: Array  # for each node: how many have a value
 
-    def cuts_between_values(self) -> _Cuts:
+    def is_last_below_a_cut(self) -> Array:
         frontier, values, problem = self.frontier, self.values, self.frontier.problem
         rules = problem.algorithm.cuts
         # Added rather than subtracted, as Weka does: a gap of exactly the least then rounds the same way.
@@ -103,9 +106,12 @@ class _Ordered:
         if rules.known_against_missing and not problem.shares_missing:
             has_both = (self.known > 0) & (self.known < frontier.sizes)
             is_last_below[(frontier.starts + self.known)[has_both] - 1] = True
+        return is_last_below
+
+    def cuts_after(self, is_last_below: Array) -> _Cuts:
         lasts = np.flatnonzero(is_last_below)
         ends = lasts + 1
-        return _Cuts(frontier.nodes[lasts], ends, values[lasts], values[ends])
+        return _Cuts(self.frontier.nodes.take(lasts), ends, self.values.take(lasts), self.values.take(ends))
 
     def cuts_at(self, thresholds: dict[int, float]) -> _Cuts:
         """`thresholds` go by node."""

@@ -27,7 +27,7 @@ class Trials:
         return False
 
     def take(self, chosen: Array) -> Self:
-        return replace(self, nodes=self.nodes[chosen], sums=self.sums[:, :, chosen])
+        return replace(self, nodes=self.nodes[chosen], sums=self.sums.take(chosen, axis=2))
 
     def splits(self) -> list[Split]:
         return [Split(self.attribute, self.branches)] * len(self.nodes)
@@ -55,16 +55,13 @@ class GivenTrial(Trials):
 
 
 def label_trials(frontier: Frontier, attribute: int) -> Trials:
-    column = frontier.problem.table.attributes[attribute]
-    labels, nodes = len(column.labels), frontier.count
-    groups = column.data.take(frontier.rows)
-    groups *= nodes
-    groups += frontier.nodes
-    sums = frontier.sums(groups, labels * nodes)
-    return Trials(attribute, np.arange(nodes), sums.reshape(-1, labels, nodes))
+    problem = frontier.problem
+    labels = problem.narrow_labels[attribute].take(frontier.rows)
+    sums = frontier.sums(labels, len(problem.table.attributes[attribute].labels))
+    return Trials(attribute, np.arange(frontier.count), sums)
 
 
 def given_trial(frontier: Frontier, split: Split) -> GivenTrial:
     values = frontier.problem.table.attributes[split.attribute].data[frontier.rows]
     sums = frontier.sums(split.route(values), split.branches)
-    return GivenTrial(split.attribute, np.zeros(1, np.intp), sums[:, :, None], split)
+    return GivenTrial(split.attribute, np.zeros(1, np.intp), sums, split)
