@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 from support.shapes import leaves, nodes, root
 
+import xltree
 from xltree.options import resolve
 from xltree.planner.flow import Flow
 from xltree.planner.problem import Problem
@@ -43,6 +44,13 @@ def test_the_best_subset_is_the_best_of_all(labels, classes):
     lefts = (counts[list(pick)].sum(axis=0) for size in range(1, labels) for pick in combinations(range(labels), size))
     best = min(gini(left) + gini(counts.sum(axis=0) - left) for left in lefts) / 300
     assert root(frame, algorithm="cart", max_depth=1)["scores"]["x"]["impurity"] == approx(best)
+
+
+def test_j48_prunes_a_tree_of_nearly_the_greatest_depth():
+    """Blocks of alternating classes are peeled off one at a time."""
+    blocks = np.arange(290).repeat(40)
+    frame = pandas.DataFrame({"x": blocks + 0.5, "y": np.array(["a", "b"])[blocks % 2]})
+    assert len(xltree.tree(frame, algorithm="j48").rules) == 290
 
 
 @pytest.mark.parametrize("seed", range(24))

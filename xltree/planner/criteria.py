@@ -28,7 +28,7 @@ def log2(values: Array) -> Any:
     """With 0 in place of log 0, which only ever gets multiplied by 0."""
     import numpy
 
-    return numpy.log2(numpy.where(values > 0, values, 1))
+    return numpy.log2(values, out=numpy.zeros(numpy.shape(values)), where=values > 0)
 
 
 def divided(part: Any, whole: Any) -> Any:

@@ -75,7 +75,7 @@ class Model:
         """For the kinds that decide node by node."""
         problem, root = self.problem, self.collapsed.root.node
         if problem.options.prune is Pruning.PESSIMISTIC:
-            return prune_pessimistically(problem, root, problem.everyone)
+            return prune_pessimistically(problem, root)
         if problem.options.prune is Pruning.VALIDATION:
             as_leaf, stopped = self.validated.as_leaf.tolist(), self.validated.stopped.tolist()
             return prune_by(root, lambda node: as_leaf[node.serial], lambda node: stopped[node.serial])

@@ -1,7 +1,9 @@
 """C4.5's pruning, which charges each leaf the upper confidence limit of its errors."""
 
 import math
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from statistics import NormalDist
 
 from xltree.planner.algorithms import WEKA_EPSILON
@@ -43,42 +45,69 @@ def _upper_limit(records: float, errors: float) -> float:
     return records * (rate + Z * Z / (2 * records) + spread) / (1 + Z * Z / records)
 
 
-def prune_pessimistically(problem: Problem, node: Node, flow: Flow) -> Decision:
-    """`flow` has the node's records, which only raising needs."""
+@dataclass(eq=False)
+class _Records:
+    """A node's. Only raising needs them, and few nodes have a branch to raise, so they are found when asked for."""
+
+    problem: Problem
+    parent: "_Records | None" = None
+    branch: int = 0
+    split: Split | None = None  # the node's own
+    found: Flow | None = None
+    divided: Flow | None = None
+
+    def flow(self) -> Flow:
+        # A loop, since a deep tree leaves no room for more recursion.
+        way_up = [self]
+        while not way_up[-1].found and way_up[-1].parent:
+            way_up.append(way_up[-1].parent)
+        for above, records in pairwise(reversed(way_up)):
+            records.found = above.of_branch(records.branch)
+        assert self.found
+        return self.found
+
+    def of_branch(self, branch: int) -> Flow:
+        if not self.divided:
+            assert self.found
+            flow = Flow.at_one_node(self.found.rows, self.found.weights)
+            self.divided, _ = flow_on(flow, Router([self.split]), self.problem.table.attributes)
+        return self.divided.where(self.divided.nodes == branch)
+
+
+def prune_pessimistically(problem: Problem, root: Node) -> Decision:
+    return _pruned(problem, root, _Records(problem, split=root.split, found=problem.everyone))
+
+
+def _pruned(problem: Problem, node: Node, records: _Records) -> Decision:
     as_leaf = pessimistic_errors(node.tally)
     if not node.split:
         return Decision.of_leaf(node, as_leaf)
-    # Raising a leaf is the same as becoming one, so the records need not be followed to the last level.
-    may_raise = problem.algorithm.raises_subtrees and any(child.split for child in node.children)
-    flows = _divided(problem, node.split, flow) if may_raise else [flow] * len(node.children)
-    parts = [prune_pessimistically(problem, child, below) for child, below in zip(node.children, flows)]
+    parts = [
+        _pruned(problem, child, _Records(problem, records, branch, child.split))
+        for branch, child in enumerate(node.children)
+    ]
     decision = Decision.to_keep(node, as_leaf, parts)
     # Under a split that takes the missing numbers aside, other splits have no branch for them.
-    if may_raise and node.split.missing_branch != MISSING_APART:
-        decision = _try_raising(problem, decision, flow)
+    if problem.algorithm.raises_subtrees and node.split.missing_branch != MISSING_APART:
+        decision = _try_raising(problem, decision, records)
 
     if as_leaf <= min(decision.as_subtree, decision.as_raised) + MARGIN_WITH_TOLERANCE:
         return decision.pruned()
     if decision.raised and decision.as_raised <= decision.as_subtree + MARGIN_WITH_TOLERANCE:
-        again = prune_pessimistically(problem, decision.raised, flow)
+        again = _pruned(problem, decision.raised, replace(records, split=decision.raised.split, divided=None))
         return decision._replace(result=again.result, errors=again.errors, verdict=Verdict.RAISE, again=again)
     return decision
 
 
-def _try_raising(problem: Problem, decision: Decision, flow: Flow) -> Decision:
+def _try_raising(problem: Problem, decision: Decision, records: _Records) -> Decision:
     """Give the largest branch all of the node's records. Of equally large ones, the last."""
     node = decision.result
     most = max(child.tally.records for child in node.children)
     *_, largest = (child for child in node.children if child.tally.records >= most - WEKA_EPSILON)
-    if not largest.split:
+    if not largest.split:  # raising a leaf is the same as becoming one
         return decision
-    raised = _with_records(problem, largest, flow)
+    raised = _with_records(problem, largest, records.flow())
     return decision._replace(raised=raised, as_raised=_errors_of_leaves(raised))
-
-
-def _divided(problem: Problem, split: Split, flow: Flow) -> list[Flow]:
-    below, _ = flow_on(Flow.at_one_node(flow.rows, flow.weights), Router([split]), problem.table.attributes)
-    return [below.where(below.nodes == branch) for branch in range(split.branches)]
 
 
 def _errors_of_leaves(node: Node) -> float:

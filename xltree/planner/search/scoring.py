@@ -28,10 +28,16 @@ class ScoredTrials:
     def division(self) -> Division:
         frontier, sums, nodes = self.frontier, self.trials.sums, self.trials.nodes
         impurity = frontier.problem.criterion.impurity
-        division = Division(
-            sums, impurity.records(sums), impurity.mass(sums), frontier.records[nodes], frontier.impurity[nodes]
-        )
-        return division.with_last_unknown(impurity) if self.has_unknown else division
+        if not self.has_unknown:
+            return Division(
+                sums, impurity.records(sums), impurity.mass(sums), frontier.records[nodes], frontier.impurity[nodes]
+            )
+        # The records that have a value are the same in all of a node's trials, so those are summed up once.
+        is_first = np.diff(nodes, prepend=NONE) > 0
+        known, unknown = sums[:, :-1], impurity.records(sums[:, -1])
+        totals, group = known[:, :, is_first].sum(axis=1), np.cumsum(is_first) - 1
+        of_known = impurity.records(totals).take(group), impurity.of(totals).take(group)
+        return Division(known, impurity.records(known), impurity.mass(known), *of_known, unknown=unknown)
 
     @property
     def has_unknown(self) -> bool:
