@@ -32,6 +32,7 @@ from support.pasting import (
 from support.tables import CASES, REAL, needs_real_files, random_rows
 
 import xltree
+from xltree.live_workbook.capacity import Capacity
 
 CRITERIA = {"entropy": "entropy", "gain ratio": "gain-ratio", "Gini": "gini", "error": "error"}
 # Labels that a spreadsheet changes as they are pasted, or that the workbook warns of.
@@ -73,7 +74,8 @@ def test_a_pass_mark_gives_two_pure_leaves(medium, tmp_path):
     ]
 
 
-def test_classes_that_take_two_packs(tmp_path):
+def test_classes_that_take_two_packs_and_formulas_that_are_all_shared(tmp_path, monkeypatch):
+    monkeypatch.setattr(Capacity, "writes_masses_out", False)  # as in a workbook far larger than the default
     room = {"records": 30, "columns": 3, "values": 4, "classes": 11, "levels": 4, "splits": 8}
     table = random_rows(3, records=30, labelled=1, numeric=1, classes=11, missing=0.1, awkward=False)
     done = xltree.live(as_csv(table), tmp_path / "live.xlsx", criterion="gain-ratio", max_depth=4, **room)

@@ -8,6 +8,7 @@ from xltree.errors import InputError
 BRANCHES_A_SPLIT = 5
 
 _MOST_FORMULAS = 1_500_000
+_MOST_TERMS_WRITTEN_OUT = 250_000
 # With more, the formula that scores a threshold is longer than Excel allows.
 _MOST_CLASSES = 20
 # Every program adds and divides whole numbers exactly up to here.
@@ -58,6 +59,11 @@ class Capacity:
     def packs(self) -> int:
         """How many numbers it takes to hold every class's count."""
         return -(-self.classes // self.classes_a_pack)
+
+    @property
+    def writes_masses_out(self) -> bool:
+        """LibreOffice reads so long a formula in each cell sooner than it copies a shared one, but the file grows."""
+        return self.records * self.columns * self.levels * self.classes <= _MOST_TERMS_WRITTEN_OUT
 
     def check_size(self) -> None:
         if self.classes > _MOST_CLASSES:

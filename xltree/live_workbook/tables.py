@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from xltree.xlsx.cells import Area, Cell
+from xltree.xlsx.addresses import address
+from xltree.xlsx.cells import ROW, Area, Cell
 from xltree.xlsx.formulas import Formula, Value
 from xltree.xlsx.sheet import Sheet
 
@@ -30,6 +31,11 @@ class Column:
     @property
     def area(self) -> Area:
         return self.part(range(self.rows))
+
+    @property
+    def in_each_row(self) -> str:
+        """For a formula that is filled down beside it, and is to be written out in each cell."""
+        return self.head.sheet.prefix + address(ROW, self.head.column)
 
     def part(self, rows: range) -> Area:
         head = self.head

@@ -120,7 +120,8 @@ def first_largest(names: Area, values: Area) -> str:
 class FilledDown(NamedTuple):
     """A formula that stands for a run of cells in one column, as if copied down from the first. It stores no values.
 
-    The file holds it once, so a program opens many such cells far sooner than as many formulas.
+    The file holds it once, so a program opens many such cells far sooner than as many formulas. But one that has ROW
+    for its row's number is written out in every cell.
     """
 
     area: Area

@@ -79,7 +79,8 @@ def _sheet_fault(sheet: Sheet) -> str | None:
     lists = [dropdown.source for dropdown in sheet.dropdowns if dropdown.source.startswith('"')]
     if any(_length(choices) > MAX_LITERAL + 2 for choices in lists):
         return f"a dropdown list of more than {MAX_LITERAL} characters"
-    faults = [*map(_strip_fault, sheet.strips), *(_formula_fault(run.formula) for run in sheet.filled_down)]
+    last_formulas = (run.formula.replace(ROW, str(run.area.bottom)) for run in sheet.filled_down)
+    faults = [*map(_strip_fault, sheet.strips), *map(_formula_fault, last_formulas)]
     return next(filter(None, faults), None)
 
 

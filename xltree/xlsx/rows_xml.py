@@ -7,7 +7,7 @@ from operator import itemgetter
 import numpy as np
 
 from xltree.xlsx.addresses import column_letters
-from xltree.xlsx.cells import ROW, Strip
+from xltree.xlsx.cells import ROW, FilledDown, Strip
 from xltree.xlsx.formulas import ESCAPE_LIKE, Value
 from xltree.xlsx.sheet import Sheet
 
@@ -54,17 +54,25 @@ def _strip_cells(strip: Strip, style: int) -> Callable[[int, int], list[str]]:
     return cells
 
 
+def _filled_cells(run: FilledDown, number: int, style: int) -> list[str]:
+    """Each cell's XML from the end of its address on."""
+    area = run.area
+    if ROW in run.formula:
+        cell = _after_address(None, run.formula, style)
+        return [cell.replace(ROW, str(row)) for row in range(area.top, area.bottom + 1)]
+    start = f'" s="{style}"><f t="shared" si="{number}"'
+    first = f'{start} ref="{area.address()}">{_escape(run.formula)}</f></c>'
+    return [first] + [f"{start}/></c>"] * (area.bottom - area.top)
+
+
 def _single_cells(sheet: Sheet, style_id: Callable[[str], int]) -> dict[int, str]:
     """Each row's XML. A formula that is filled down takes the place of any cell in its way."""
     rows: defaultdict[int, dict[int, str]] = defaultdict(dict)
     for (row, column), cell in sorted(sheet.cells.items(), key=itemgetter(0)):
         rows[row][column] = _after_address(cell.value, cell.formula, style_id(cell.style))
-    for number, (area, formula, style) in enumerate(sheet.filled_down):
-        start = f'" s="{style_id(style)}"><f t="shared" si="{number}"'
-        rows[area.top][area.left] = f'{start} ref="{area.address()}">{_escape(formula)}</f></c>'
-        copy = f"{start}/></c>"
-        for row in range(area.top + 1, area.bottom + 1):
-            rows[row][area.left] = copy
+    for number, run in enumerate(sheet.filled_down):
+        for row, xml in enumerate(_filled_cells(run, number, style_id(run.style)), run.area.top):
+            rows[row][run.area.left] = xml
     return {
         row: "".join(f'<c r="{column_letters(column)}{row}{cells[column]}' for column in sorted(cells))
         for row, cells in rows.items()

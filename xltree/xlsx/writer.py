@@ -95,7 +95,7 @@ class Template:
 
     def _zipped(self, sheets: dict[str, Iterable[bytes]]) -> bytes:
         stream = io.BytesIO()
-        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             for name, chunks in sheets.items():
                 with archive.open(name, "w") as part:
                     for chunk in chunks:

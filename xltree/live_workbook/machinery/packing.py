@@ -56,7 +56,7 @@ def size(capacity: Capacity, packs: Sequence[object]) -> str:
 
 
 def mass(capacity: Capacity, packs: Sequence[object]) -> str:
-    """Of one record or more. Most of the time that LibreOffice takes to load goes on this formula, word by word."""
+    """Of one record or more. LibreOffice takes time to load each word of this formula."""
     counts = [_count(capacity, packs, code) for code in range(capacity.classes)]
     return mass_of_counts(counts, size(capacity, packs))
 

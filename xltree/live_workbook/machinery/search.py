@@ -40,6 +40,7 @@ class Search:
 
     def write(self) -> None:
         self._write_trials()
+        self._write_masses()
         self._write_threshold()
         self._write_score()
 
@@ -99,13 +100,22 @@ class Search:
         branch = [
             self._of_trials(pack).fill_down(counts(packed)) for pack, packed in zip(trials.branches, records.packed)
         ]
-        has_records, rest = added(branch), []
         for number, (pack, known, below) in enumerate(zip(trials.rests, machinery.slots.known, branch)):
             above = f"{known[self.column].part(self._rows).item(slot)}-{below}"
             of_label = "0" if number else size_term(size(capacity, branch))
-            rest.append(self._of_trials(pack).fill_down(f"IF({has_records},IF({is_number},{above},{of_label}),0)"))
-        of_rest = f"IF({is_number}*({added(rest)}),{mass(capacity, rest)},0)"
-        self._of_trials(trials.masses).fill_down(f"IF({has_records},{mass(capacity, branch)}+{of_rest},0)")
+            self._of_trials(pack).fill_down(f"IF({added(branch)},IF({is_number},{above},{of_label}),0)")
+
+    def _write_masses(self) -> None:
+        def in_the_row(packs: list[Columns]) -> list[str]:
+            return [
+                column.in_each_row if capacity.writes_masses_out else f"{column[0]}"
+                for column in map(self._of_trials, packs)
+            ]
+
+        trials, capacity = self.machinery.trials, self.machinery.capacity
+        branch, rest = in_the_row(trials.branches), in_the_row(trials.rests)
+        of_rest = f"IF({self._fact(self.machinery.columns.is_number)}*({added(rest)}),{mass(capacity, rest)},0)"
+        self._of_trials(trials.masses).fill_down(f"IF({added(branch)},{mass(capacity, branch)}+{of_rest},0)")
 
     def _write_threshold(self) -> None:
         """A cut is the highest rank that goes below the threshold."""
