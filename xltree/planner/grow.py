@@ -142,7 +142,9 @@ def _children(problem: Problem, level: _Level, router: Router, flow: Flow) -> _L
     child_tallies = tallies(problem.table.target, flow, len(router.parents))
     inherited = [level.predictions[parent] for parent in router.parents.tolist()]
     predictions = list(map(cache(Tally.prediction), child_tallies, inherited))
-    ids = [child_id(parent, branch) for parent, size in zip(level.ids, router.branches) for branch in range(size)]
+    ids = []
+    if problem.forced_splits:
+        ids = [child_id(parent, branch) for parent, size in zip(level.ids, router.branches) for branch in range(size)]
     return _Level(child_tallies, predictions, ids)
 
 

@@ -14,8 +14,8 @@ from xltree.words import amount, number, plural, rounded
 # With more classes, a node lists only those that it has.
 _MOST_CLASSES_LISTED = 4
 
-# A node, its indent, its id, its branch, and the last subset of each attribute on the way to it.
-_Line = tuple[Node, str, str, str, dict[str, Condition]]
+# For each attribute, the last subset of its labels on the way to a node.
+_Subsets = dict[str, Condition]
 
 
 def as_text(study: Study) -> str:
@@ -43,25 +43,25 @@ def _node_lines(tree: Tree) -> Iterator[str]:
         return f"-> {prediction_text(classes[int(prediction)] if classes else prediction)}"
 
     @cache
-    def subsets(split: Split, earlier: Condition | None) -> list[Condition]:
-        return split.conditions(columns[split.attribute], (earlier,) if earlier else ())
+    def halves(split: Split, earlier: Condition | None) -> list[tuple[str, Condition]]:
+        conditions = split.conditions(columns[split.attribute], (earlier,) if earlier else ())
+        return [(str(condition), condition) for condition in conditions]
 
-    # It does without Places, which would take most of the time on a large tree.
-    waiting: list[_Line] = [(tree.root.node, "", ROOT_ID, ALL_RECORDS, {})]
-    subset_text = cache(str)
-    while waiting:
-        node, indent, node_id, branch, subsets_above = waiting.pop()
-        if not (split := node.split):
-            yield f"{indent}{node_id}  {branch}  [{counts(node.tally)}]  {leaf_ending(node.prediction)}"
-            continue
+    def branches(split: Split, above: _Subsets) -> list[tuple[str, _Subsets]]:
         column = columns[split.attribute]
-        yield f"{indent}{node_id}  {branch}  [{counts(node.tally)}]  split on {column.name}"
-        conditions = subsets(split, subsets_above.get(column.name)) if split.sides else split.conditions(column)
-        for position in reversed(range(split.branches)):
-            condition = conditions[position]
-            above = subsets_above | {column.name: condition} if split.sides else subsets_above
-            text = subset_text(condition) if split.sides else str(condition)
-            waiting.append((node.children[position], indent + "  ", child_id(node_id, position), text, above))
+        if not split.sides:
+            return [(str(condition), above) for condition in split.conditions(column)]
+        return [(text, above | {column.name: half}) for text, half in halves(split, above.get(column.name))]
+
+    # It walks the nodes themselves, since making a Place of each would take most of the time on a large tree.
+    waiting: list[tuple[Node, str, str, str, _Subsets]] = [(tree.root.node, "", ROOT_ID, ALL_RECORDS, {})]
+    while waiting:
+        node, indent, node_id, branch, subsets = waiting.pop()
+        ending = f"split on {columns[node.split.attribute].name}" if node.split else leaf_ending(node.prediction)
+        yield f"{indent}{node_id}  {branch}  [{counts(node.tally)}]  {ending}"
+        if node.split:
+            for position, (text, below) in reversed(list(enumerate(branches(node.split, subsets)))):
+                waiting.append((node.children[position], indent + "  ", child_id(node_id, position), text, below))
 
 
 def _figures(study: Study) -> list[str]:

@@ -47,19 +47,19 @@ def _upper_limit(records: float, errors: float) -> float:
 
 @dataclass(eq=False)
 class _Records:
-    """A node's. Only raising needs them, and few nodes have a branch to raise, so they are found when asked for."""
+    """The records at one node. Only raising needs them, which few nodes try, so they are found when asked for."""
 
     problem: Problem
     parent: "_Records | None" = None
     branch: int = 0
     split: Split | None = None  # the node's own
-    found: Flow | None = None
-    divided: Flow | None = None
+    found: Flow | None = None  # once they have been asked for
+    divided: Flow | None = None  # the same, numbered by the branch that each takes
 
     def flow(self) -> Flow:
         # A loop, since a deep tree leaves no room for more recursion.
         way_up = [self]
-        while not way_up[-1].found and way_up[-1].parent:
+        while way_up[-1].found is None and way_up[-1].parent:
             way_up.append(way_up[-1].parent)
         for above, records in pairwise(reversed(way_up)):
             records.found = above.of_branch(records.branch)
@@ -67,7 +67,7 @@ class _Records:
         return self.found
 
     def of_branch(self, branch: int) -> Flow:
-        if not self.divided:
+        if self.divided is None:
             assert self.found
             flow = Flow.at_one_node(self.found.rows, self.found.weights)
             self.divided, _ = flow_on(flow, Router([self.split]), self.problem.table.attributes)

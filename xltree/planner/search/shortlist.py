@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.planner.algorithms import Cuts
 from xltree.planner.criteria import GINI, VARIANCE
 from xltree.planner.search.frontier import Frontier
 
@@ -26,9 +27,10 @@ class Shortlist:
 
     @classmethod
     def if_possible(cls, frontier: Frontier) -> "Shortlist | None":
+        """It knows of no weights, and of no rule on cuts but the least size of a branch."""
         problem = frontier.problem
-        are_whole = frontier.flow.weights is None and frontier.sizes.all()
-        return cls(frontier) if are_whole and problem.criterion in (GINI, VARIANCE) else None
+        is_plain = frontier.flow.weights is None and frontier.sizes.all() and problem.algorithm.cuts == Cuts()
+        return cls(frontier) if is_plain and problem.criterion in (GINI, VARIANCE) else None
 
     def among(self, is_cut: Array, running: Array) -> Array:
         """Which cuts stay. `running` has the frontier's running sums, in the number's order."""
