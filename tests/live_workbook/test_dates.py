@@ -16,7 +16,9 @@ DATED = [
     (LONG_AGO, r"[$-F800]dddd\,\ mmmm\ dd\,\ yyyy"),
     ([1, 1, "6+", 1, 46_086], "d-mmm"),
     *(([-14_142, -13_619, -13_619, -13_330, -12_684], shown) for shown in ("yyyy-mm-dd", "d mmm yyyy")),
-    (LONG_AGO, "mmmm"),
+    *((LONG_AGO, shown) for shown in ("mmmm", "d mmm", "mmm yy", "dd.mm")),
+    (TIMES, "h AM/PM"),
+    (TIMES, "hh.mm"),
     (TIMES, "h:mm"),
     (TIMES, "[h]:mm:ss"),
 ]
@@ -30,6 +32,9 @@ PLAIN = [
     ([-9, -7, -7, -3, -1], "General"),
     ([1e-7, 2e-7, 2e-7, 3e-6, 4e-6], "0.00E+00"),
     (TIMES, "0%"),
+    (TIMES, "# ?/?"),
+    ([12.5, 31.2, 31.2, 450.75, 999.96], '0.0 "km/h"'),
+    ([12.5, 31.2, 31.2, 450.75, 999.96], '"Rs. "0'),
 ]
 
 
@@ -61,7 +66,7 @@ def test_a_program_that_matches_wildcards_as_excel_does_goes_by_cell(small, tmp_
 
 @pytest.mark.wide
 def test_dates_that_are_keyed_in_warn_at_once_even_among_plain_numbers(small):
-    columns = [["1964-03-20", "1851-07-01"] * 5, ["6:30", "8"] * 5, ["0", "99999999", *["3/4/2021"] * 8]]
+    columns = [["1964-03-20", "1851-07-01"] * 5, ["6:30", "8"] * 5, [*"11122233", "3/4", "99999"]]
     edits = [[("key_in", f"B{row}", text) for row, text in enumerate(["When", *cells], 1)] for cells in columns]
     for values in after_edits([(small, "Data", edit) for edit in edits]):
         assert values[STATUS].startswith(WARNING) and values["Tree", "A3"] == values[STATUS]

@@ -4,22 +4,24 @@ Programs differ in what they see of a format. So no cell holds that, but only th
 CELL is volatile in Excel, so nothing but the warning may depend on any of this.
 """
 
-import string
 from collections.abc import Callable
 
 from xltree.live_workbook.choices import DAYS_OF_A_LIFETIME
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.tables import NUMBER, Working, highest, working
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import added, first_that_holds, listed
+from xltree.xlsx.formulas import added, first_that_holds, listed, literal
 
 _DATE_WORDS = ("date", "day", "dob", "born", "month", "datum", "fecha", "data", "日期")
 _YEAR_1995 = 34_700
-_DATE_SHAPES = ('"*/*"', '"*:*"', '"*.??.*"', '"*. *"', '"?*-*-*"')
+# A smaller number is less than a year of days, and a larger one is past the year 9999.
+_FEWEST_DAYS, _MOST_DAYS = 367, 2_958_465
+_TIME_SHAPES = ("*?:??*", "* AM", "* PM", "*?h??", "*/*/*", "?*-*-*", "??.??.??*")
 # Dates may be mixed with plain numbers: a code for unknown, or labels of which only some turned into dates.
 _SAMPLES = {
     "Smallest": "MIN({cells})",
     "Middle": "IFERROR(SMALL({cells},INT(COUNT({cells})/2)+1),0)",
+    "Last day": f'IFERROR(SMALL({{cells}},COUNTIF({{cells}},"<{DAYS_OF_A_LIFETIME.stop}")),0)',
     "Largest": "MAX({cells})",
 }
 
@@ -27,7 +29,7 @@ _SAMPLES = {
 def write_date_signs(machinery: Machinery) -> Callable[[int], str]:
     """Gives, for a column, the condition that it seems to hold dates or times, and Settings says nothing of it."""
     columns = machinery.columns
-    table = working(machinery.choices.sheet, "Three numbers of each column, and whether they are dates", columns.rows)
+    table = working(machinery.choices.sheet, "Some numbers of each column, and whether they are dates", columns.rows)
     is_in_play = f"OR({columns.used[0]}=1,{machinery.totals.target:$}={columns.number[0]})"
     is_judged = f'IF(AND({is_in_play},{columns.role[0]}="",ISTEXT({columns.cut_at[0]})),1,0)'
     judged, recent, lifelong = table.column("Is judged"), table.column("Likely days"), table.column("Could be days")
@@ -42,8 +44,8 @@ def write_date_signs(machinery: Machinery) -> Callable[[int], str]:
         code = f'IFERROR(CELL("format",{cell}),"")'
         cases = [
             (f"{judged[0]}*{row}*{number}=0", "0"),
-            (f'COUNTIF({cell},"*")=1', f"IF({_has_a_dates_shape(cell, number)},1,0)"),
             (f'LEFT({code},1)="D"', "1"),
+            (f'COUNTIF({cell},"*")=1', f"IF({_looks_like_a_date(cell, number)},1,0)"),
             (f'{code}="G"', f"{recent[0]}"),  # a format that the program does not know passes for General
             (f'{code}=""', f"{lifelong[0]}"),
         ]
@@ -60,14 +62,24 @@ def _write_sample(machinery: Machinery, table: Working, name: str, sample: str) 
     return numbers[0], rows[0]
 
 
-def _has_a_dates_shape(cell: str, number: Cell) -> str:
+def _looks_like_a_date(cell: str, number: Cell) -> str:
     """LibreOffice's CELL knows few date formats, but there a wildcard matches a number as it is shown."""
-    shapes = added(f"COUNTIF({cell},{shape})" for shape in _DATE_SHAPES)
-    # A dash is also a minus sign, or part of an exponent.
-    with_dash = f'IF({number}<1,0,COUNTIF({cell},"*-*"))'
-    with_year = f'IFERROR(COUNTIF({cell},"*"&YEAR({number})&"*")*ISERROR(FIND(YEAR({number}),{number})),0)'
-    digits = added(f'COUNTIF({cell},"*{digit}*")' for digit in string.digits)  # a month or a weekday has none
-    return f"OR({shapes}+{with_dash}+{with_year}>0,{digits}=0)"
+
+    def shows(pattern: str) -> str:
+        return f"COUNTIF({cell},{pattern})"
+
+    def digits_of(whole: str) -> str:
+        """In order, with anything between them."""
+        return "&".join(['"*"', *(f'MID({whole},{place + 1},1)&"*"' for place in range(len(str(_MOST_DAYS))))])
+
+    size = f"ABS({number})"
+    # However a number of days is formatted as a date, its own digits are not shown.
+    as_itself = added(map(shows, [digits_of(f"INT({size})"), digits_of(f"ROUND({size},0)"), '"*E+*"']))
+    with_a_point = added(
+        shows(f'"{tens}?{mark}??"') for tens in range(3) for mark in ".,"
+    )  # as 13.00, which no fraction of 1 is
+    as_a_time = added([*(shows(literal(shape)) for shape in _TIME_SHAPES), f"({size}<1)*({with_a_point})"])
+    return f"IF({size}<{_FEWEST_DAYS},{as_a_time}>0,AND({size}<={_MOST_DAYS},{as_itself}=0))"
 
 
 def _are_days_of_a_lifetime(machinery: Machinery, column: int) -> str:

@@ -88,8 +88,8 @@ def _dates(machinery: Machinery) -> Check:
     seem_dates = write_date_signs(machinery)
     table = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns)
     message = (
-        "{column} seems to hold dates or times, which formulas take for numbers. To have them as labels, paste them "
-        f"as text. Or, under Exceptions, set it to {Role.USE} to cut it like any number, or to {Role.IGNORE}."
+        "{column} seems to hold dates or times, which formulas see as numbers. For labels, enter them as text, with an "
+        f"apostrophe first. To keep the numbers, choose “{Role.USE}” under Exceptions."
     )
     failure = column_failure(machinery, table.column("Column"), seem_dates, message)
     return Check("✓ The table has no column of dates.", [failure])
