@@ -80,7 +80,9 @@ def test_dates_before_1900_are_refused_rather_than_all_taken_for_midnight(tmp_pa
 
     assert shape(root(saved(datetime.time(0), datetime.time(9)))) == ("When", {"00:00:00": "a", "09:00:00": "b"})
     with pytest.raises(InputError, match="cell B3: a date before 1900"):
-        root(saved(datetime.date(1914, 8, 12), datetime.date(1861, 4, 12)))
+        root(path := saved(datetime.date(1914, 8, 12), datetime.date(1861, 4, 12)))
+    with pytest.raises(InputError, match="cell B3 seems to be a date before 1900"):
+        root(save_with_libreoffice([path], tmp_path, "xls")[0])
 
 
 def test_arff_keeps_declared_values_in_their_order(read):

@@ -73,11 +73,10 @@ def _looks_like_a_date(cell: str, number: Cell) -> str:
         return "&".join(['"*"', *(f'MID({whole},{place + 1},1)&"*"' for place in range(len(str(_MOST_DAYS))))])
 
     size = f"ABS({number})"
-    # However a number of days is formatted as a date, its own digits are not shown.
+    # In whatever format, a date shows the digits of its number of days only by chance.
     as_itself = added(map(shows, [digits_of(f"INT({size})"), digits_of(f"ROUND({size},0)"), '"*E+*"']))
-    with_a_point = added(
-        shows(f'"{tens}?{mark}??"') for tens in range(3) for mark in ".,"
-    )  # as 13.00, which no fraction of 1 is
+    # Some countries write a time as 13.00, which no fraction of 1 looks like.
+    with_a_point = added(shows(f'"{tens}?{mark}??"') for tens in range(3) for mark in ".,")
     as_a_time = added([*(shows(literal(shape)) for shape in _TIME_SHAPES), f"({size}<1)*({with_a_point})"])
     return f"IF({size}<{_FEWEST_DAYS},{as_a_time}>0,AND({size}<={_MOST_DAYS},{as_itself}=0))"
 

@@ -22,7 +22,7 @@ DAMAGE = (CalamineError, *ARCHIVE_DAMAGE)
 
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _NEGATIVE_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*>(?:<f[^>]*/>|<f[^<]*</f>)?<v>-')
-_TIME = re.compile(r"\d\d:\d\d:\d\d")
+_TIME, _MIDNIGHT = re.compile(r"\d\d:\d\d:\d\d"), "00:00:00"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _ODS_MERGE = re.compile(rb'number-rows-spanned="(?!1")')
 _ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
@@ -55,6 +55,8 @@ def _read_sheets(name: str, content: bytes, wanted: str | None, most_values: flo
         grid = gather(name, _rows(sheet, merges), most_values)
         if archive and WORKBOOK_PART in parts and _has_times(grid):
             _check_for_old_dates(archive, title, grid)
+        if not archive:
+            _check_for_only_midnights(grid)
         if len(titles) > 1:
             grid.notices.append(f"Read the sheet '{title}'. Choose another with --sheet.")
         yield grid
@@ -136,6 +138,14 @@ def _check_for_old_dates(archive: zipfile.ZipFile, title: str, grid: Grid) -> No
                 raise InputError(
                     f"{grid.name}, {cell}: a date before 1900 cannot be read from xlsx. Save the table as CSV or ods."
                 )
+
+
+def _check_for_only_midnights(grid: Grid) -> None:
+    """The same fault in an xls file, whose numbers cannot be looked at."""
+    for place, column in enumerate(grid.columns):
+        if list(filter(_is_time, column.values)) == [_MIDNIGHT]:
+            cell = grid.address(int(np.argmax(column.codes == column.values.index(_MIDNIGHT))), place)
+            raise InputError(f"{grid.name}, {cell} seems to be a date before 1900. Save the table as CSV or ods.")
 
 
 def _overlapping_pieces(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
