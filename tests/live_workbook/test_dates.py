@@ -19,6 +19,7 @@ DATED = [
     *((LONG_AGO, shown) for shown in ("mmmm", "d mmm", "mmm yy", "dd.mm")),
     (TIMES, "h AM/PM"),
     (TIMES, "hh.mm"),
+    (TIMES, "[mm]"),
     (TIMES, "h:mm"),
     (TIMES, "[h]:mm:ss"),
 ]

@@ -17,6 +17,7 @@ _YEAR_1995 = 34_700
 # A smaller number is less than a year of days, and a larger one is past the year 9999.
 _FEWEST_DAYS, _MOST_DAYS = 367, 2_958_465
 _TIME_SHAPES = ("*?:??*", "* AM", "* PM", "*?h??", "*/*/*", "?*-*-*", "??.??.??*")
+_UNITS_IN_A_DAY = (24, 1_440, 86_400)  # a duration can be shown as just its hours, minutes or seconds
 # Dates may be mixed with plain numbers: a code for unknown, or labels of which only some turned into dates.
 _SAMPLES = {
     "Smallest": "MIN({cells})",
@@ -68,6 +69,9 @@ def _looks_like_a_date(cell: str, number: Cell) -> str:
     def shows(pattern: str) -> str:
         return f"COUNTIF({cell},{pattern})"
 
+    def starts_with(text: str) -> str:
+        return shows(f'{text}&"*"')
+
     def digits_of(whole: str) -> str:
         """In order, with anything between them."""
         return "&".join(['"*"', *(f'MID({whole},{place + 1},1)&"*"' for place in range(len(str(_MOST_DAYS))))])
@@ -77,7 +81,9 @@ def _looks_like_a_date(cell: str, number: Cell) -> str:
     as_itself = added(map(shows, [digits_of(f"INT({size})"), digits_of(f"ROUND({size},0)"), '"*E+*"']))
     # Some countries write a time as 13.00, which no fraction of 1 looks like.
     with_a_point = added(shows(f'"{tens}?{mark}??"') for tens in range(3) for mark in ".,")
-    as_a_time = added([*(shows(literal(shape)) for shape in _TIME_SHAPES), f"({size}<1)*({with_a_point})"])
+    durations = (f"ROUND({size}*{units},0)" for units in _UNITS_IN_A_DAY)
+    in_one_unit = [f"({duration}>1)*{starts_with(duration)}" for duration in durations]
+    as_a_time = added([*map(shows, map(literal, _TIME_SHAPES)), f"({size}<1)*({with_a_point})", *in_one_unit])
     return f"IF({size}<{_FEWEST_DAYS},{as_a_time}>0,AND({size}<={_MOST_DAYS},{as_itself}=0))"
 
 
