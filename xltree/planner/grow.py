@@ -69,9 +69,8 @@ def _roots(problem: Problem, trees: Array) -> tuple[_Level, _Arrivals]:
     roots = tallies(problem.table.target, flow, int(trees[-1]) + 1)
     every_attribute = np.ones((len(roots), len(problem.table.attributes)), bool)
     ids = [ROOT_ID] * len(roots) if problem.forced_splits else []
-    return _Level(roots, [tally.prediction() for tally in roots], ids), _Arrivals(
-        every_attribute, every_attribute, flow
-    )
+    predictions = [tally.prediction() for tally in roots]
+    return _Level(roots, predictions, ids), _Arrivals(every_attribute, every_attribute, flow)
 
 
 def _decide(problem: Problem, level: _Level, arrivals: _Arrivals, depth: int) -> None:

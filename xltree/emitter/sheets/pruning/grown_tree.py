@@ -7,7 +7,7 @@ from xltree.emitter.styles import node_style
 from xltree.planner.drawing import Box, caption, part_title, parts
 from xltree.planner.model import Model
 from xltree.planner.pruning.outcome import Fate
-from xltree.planner.tree import Node, Place
+from xltree.planner.tree import Place, Tree
 from xltree.words import plural, shorten
 from xltree.xlsx.formulas import not_a_warning
 from xltree.xlsx.sheet import Sheet
@@ -76,8 +76,4 @@ class _Drawing:
     def _beyond(self, place: Place) -> str:
         if place in self.part_of:
             return f"→ Part {self.part_of[place]}"
-        return f"… {plural(_leaves(place.node), 'leaf', 'leaves')}"
-
-
-def _leaves(node: Node) -> int:
-    return sum(map(_leaves, node.children)) or 1
+        return f"… {plural(Tree(place).leaf_count, 'leaf', 'leaves')}"
