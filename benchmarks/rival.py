@@ -6,6 +6,8 @@ import pandas
 from sklearn.tree import DecisionTreeClassifier, export_text
 
 table = pandas.read_csv(sys.argv[1])
+if "Seen" in table:
+    table["Seen"] = pandas.to_datetime(table["Seen"], dayfirst="/" in table["Seen"][0]).astype("int64")
 attributes = pandas.get_dummies(table.iloc[:, :-1])
 output = sys.argv[2] if sys.argv[2:] else ""
 tree = DecisionTreeClassifier(max_depth=3 if output.endswith(".xlsx") else None).fit(attributes, table.iloc[:, -1])

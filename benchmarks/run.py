@@ -83,6 +83,17 @@ def opening_live():
     return libreoffice("live.xlsx"), libreoffice("built.xlsx")
 
 
+def with_dates(written):
+    add_dates = (
+        "import numpy, pandas, sys; t = pandas.read_csv(sys.argv[1]); "
+        "seconds = numpy.random.default_rng(0).integers(1.6e9, 1.7e9, len(t)); "
+        "t.insert(1, 'Seen', pandas.to_datetime(seconds, unit='s').strftime(sys.argv[2])); "
+        "t.to_csv('dated.csv', index=False)"
+    )
+    measure(python(add_dates, table(100_000), written))
+    return [*XLTREE, "tree", "dated.csv", "--algorithm", "cart"], [*RIVAL, "dated.csv"]
+
+
 def assign(students):
     Path(f"roster-{students}.csv").write_text("id,name\n" + "".join(f"s{n},Name {n}\n" for n in range(students)))
     return [*XLTREE, "assign", "loan", "--roster", f"roster-{students}.csv", "-o", f"task-{students}", "--force"]
@@ -158,6 +169,8 @@ def comparisons(real):
         1,
         lambda: ([*XLTREE, "tree", table(100_000), "--algorithm", "cart"], [*RIVAL, table(100_000)]),
     )
+    for kind, written in (("days", "%d/%m/%Y"), ("timestamps", "%Y-%m-%d %H:%M:%S")):
+        yield f"cart, 100,000 records with {kind} : scikit-learn", 1, lambda written=written: with_dates(written)
     predict = [*XLTREE, "predict", "--algorithm", "cart", "-o", "ours.csv", "--force"]
     yield (
         "predict, 100,000 records : scikit-learn",

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from xltree.progress import Progress
     from xltree.xlsx.verification import verify
 
-__version__ = "0.3.1"
+__version__ = "0.4.0"
 __all__ = [
     "DecisionTree",
     "FileError",

@@ -8,6 +8,13 @@ class DecimalMark(StrEnum):
     COMMA = "comma"
 
 
+class DateReading(StrEnum):
+    DAY_FIRST = "day-first"
+    MONTH_FIRST = "month-first"
+    YEAR_FIRST = "year-first"
+    LABELS = "labels"
+
+
 class Missing(StrEnum):
     CATEGORY = "category"
     DROP = "drop"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from typing import Any
 
-from xltree.choices import Among, Counting, DecimalMark, Missing, Pruning, Statistic, Thresholds
+from xltree.choices import Among, Counting, DateReading, DecimalMark, Missing, Pruning, Statistic, Thresholds
 from xltree.errors import InputError, suggest
 from xltree.option_values import (
     AUTO,
@@ -96,7 +96,8 @@ class Options:
     ignore: tuple[str, ...] = _option(Group.READING, (), names, "COLUMNS", "columns never to split on")
     use: tuple[str, ...] = _option(Group.READING, (), names, "COLUMNS",
         "columns to split on although they look like identifiers")
-    categorical: tuple[str, ...] = _option(Group.READING, (), names, "COLUMNS", "columns whose numbers are labels")
+    categorical: tuple[str, ...] = _option(Group.READING, (), names, "COLUMNS",
+        "columns whose numbers or dates are labels")
     header: bool | None = _option(Group.READING, None, switch, "",
         "whether the table's first row names its columns (default: recognised)")
     sheet: str | None = _option(Group.READING, None, text, "SHEET",
@@ -106,6 +107,8 @@ class Options:
     encoding: str | None = _option(Group.READING, None, text, "NAME",
         "the encoding of any text file that is not Unicode (default: guessed)")
     decimal: DecimalMark | None = _choice(Group.READING, None, DecimalMark, "the decimal mark (default: recognised)")
+    dates: DateReading | None = _choice(Group.READING, None, DateReading,
+        "what comes first in a date such as 3/4/24 (default: recognised), or that dates and times are labels")
     keep_case: bool = _option(Group.READING, False, switch, "", "keep labels apart that differ only in case")
     missing_marks: tuple[str, ...] = _option(Group.READING, (), names, "MARKS",
         "what else means a missing value, such as -,unknown")

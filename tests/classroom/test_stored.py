@@ -25,6 +25,8 @@ def test_worksheets_handed_out_under_format_1_are_still_graded(tmp_path):
         ("format-1/rent", "rent", {"counts": "dcount"}),
         ("format-2/numbers", "weather-numeric", {}),
         ("format-3/measures", "lending", {"ask": "splits,measures", "points": "splits=30", "levels": 1}),
+        ("format-3/dates", STORED / "dates.csv", {"levels": 1, "points": "splits=10"}),  # which were labels then
+        ("format-4/dates", STORED / "dates.csv", {"levels": 1, "points": "splits=6"}),
     ],
 )
 def test_a_stored_folder_takes_a_late_student_and_gives_both_full_marks(stored, lesson, options, tmp_path):

@@ -5,8 +5,10 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+from openpyxl.utils.datetime import to_excel
 from python_calamine import CalamineWorkbook
 
+from support.dated import CLOCK
 from support.needs import need
 from xltree.xlsx import recalculation, stored
 from xltree.xlsx.addresses import column_letters
@@ -19,10 +21,15 @@ def stored_results(path):
     return stored.stored_results(path.read_bytes())
 
 
+def _as_held(value):
+    """An error as its text, and a date or time as its number."""
+    return to_excel(value) if isinstance(value, CLOCK) else getattr(value, "value", value)
+
+
 def read_values(path):
     book = CalamineWorkbook.from_path(str(path))
     return {
-        (name, f"{column_letters(column)}{row}"): getattr(value, "value", value)
+        (name, f"{column_letters(column)}{row}"): _as_held(value)
         for name in book.sheet_names
         for row, cells in enumerate(
             book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True), 1

@@ -10,6 +10,7 @@ from xml.sax.saxutils import escape
 from pytest import approx
 
 import xltree
+from support.dated import days_of
 from support.engines import rewrite_part
 from support.shapes import beside, nodes
 from xltree.xlsx import recalculation
@@ -110,6 +111,11 @@ def _folded(label):
     return "".join(str(label).split()).casefold().rstrip(".")
 
 
+def _threshold(text):
+    """A date or time is taken as its number of days, since the workbook may show either."""
+    return days_of(text) if re.match(r"\d{4}-|\d\d:", text) else float(text.replace(",", "."))
+
+
 def shown_tree(values, classes):
     """Each node: its name, its branch's sign and value, its question or else its prediction, and its counts."""
     tree = []
@@ -118,16 +124,22 @@ def shown_tree(values, classes):
         branch = _BRANCH.fullmatch(text)
         op, value = ("=", "?") if branch and branch["missing"] else branch.group("op", "value") if branch else ("", "")
         counts = [values["Tree", f"{letter}{row}"] for letter in ascii_uppercase[5 : 5 + classes]]
-        value = _folded(value) if op in ("", "=") else float(value.replace(",", "."))
+        value = _folded(value) if op in ("", "=") else _threshold(value)
         tree.append((name, op, value, _folded(question), _folded(prediction), counts))
     return tree
+
+
+def _about(threshold):
+    """A date or time is given to the millisecond."""
+    is_dated = isinstance(threshold, str)
+    return approx(days_of(threshold), abs=3e-8) if is_dated else approx(threshold, rel=1e-12, abs=0)
 
 
 def planned_tree(root):
     tree = []
     for node in nodes(root):
         op, value = (node["branch"]["op"], node["branch"]["value"]) if "branch" in node else ("", "")
-        value = _folded(value) if op in ("", "=") else approx(value, rel=1e-12, abs=0)
+        value = _folded(value) if op in ("", "=") else _about(value)
         question, prediction = node.get("attribute", ""), "" if node["children"] else node["prediction"]
         tree.append(
             (f"Node {node['id']}", op, value, _folded(question), _folded(prediction), [*node["counts"].values()])

@@ -66,7 +66,7 @@ def test_dates_and_merged_cells(tmp_path):
     book.active.merge_cells("B2:B3")
     book.active.merge_cells("B4:B5")
     book.save(path := tmp_path / "t.xlsx")
-    assert shape(root(path)) == ("Day", {"2020-01-01": "a", "2020-01-02": "b"})
+    assert shape(root(path)) == ("Day", {("<=", "2020-01-01 12:00"): "a", (">", "2020-01-01 12:00"): "b"})
     assert shape(root(path, ignore="Day")) == ("Group", {"p": "a", "q": "b"})
 
 
@@ -78,7 +78,8 @@ def test_dates_before_1900_are_refused_rather_than_all_taken_for_midnight(tmp_pa
         book.save(path := tmp_path / "t.xlsx")
         return path
 
-    assert shape(root(saved(datetime.time(0), datetime.time(9)))) == ("When", {"00:00:00": "a", "09:00:00": "b"})
+    times = shape(root(saved(datetime.time(0), datetime.time(9))))
+    assert times == ("When", {("<=", "04:30"): "a", (">", "04:30"): "b"})
     with pytest.raises(InputError, match="cell B3: a date before 1900"):
         root(path := saved(datetime.date(1914, 8, 12), datetime.date(1861, 4, 12)))
     with pytest.raises(InputError, match="cell B3 seems to be a date before 1900"):

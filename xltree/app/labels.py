@@ -1,7 +1,7 @@
 """What the controls are called. An option that is not listed here goes by its own name."""
 
 from xltree.app.state import Slot, View
-from xltree.choices import Counting, Missing, Pruning, Thresholds
+from xltree.choices import Counting, DateReading, Missing, Pruning, Thresholds
 from xltree.options import OPTIONS, Group
 from xltree.words import capitalised
 
@@ -13,6 +13,7 @@ _LABELS: dict[str, str] = {
     "header": "First row names the columns",
     "range": "Cells",
     "decimal": "Decimal mark",
+    "dates": "Dates such as 3/4/24",
     "order": "Order of labels",
     "weight": "Column of counts",
     "missing": "Missing values",
@@ -63,6 +64,12 @@ CHOICE_WORDS: dict[str, dict[str, str]] = {
         "gini": "Gini index",
         "error": "Errors",
         "variance": "Variance, to predict a number",
+    },
+    "dates": {
+        DateReading.DAY_FIRST: "Day first",
+        DateReading.MONTH_FIRST: "Month first",
+        DateReading.YEAR_FIRST: "Year first",
+        DateReading.LABELS: "All dates and times are labels",
     },
     "thresholds": {Thresholds.BEST: "The best threshold"},
     "prune": {

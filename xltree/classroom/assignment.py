@@ -15,7 +15,7 @@ from xltree.classroom.tolerance import Tolerances
 from xltree.emitter.labels import Legend, legends
 from xltree.options import Options
 from xltree.planner.problem import Problem
-from xltree.table.model import Table
+from xltree.table.model import Column, Table
 
 # The id on the one worksheet of an assignment without a roster.
 NOBODY = ""
@@ -52,6 +52,9 @@ class Assignment:
 
     def exercise(self, table: Table) -> Exercise:
         return Exercise(Problem(table, self.options), self.questions)
+
+    def column_of(self, question: int) -> Column:
+        return self.table.attributes[self.questions[question].split.attribute]
 
     @cached_property
     def legends(self) -> dict[str, Legend]:

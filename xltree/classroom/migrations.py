@@ -2,13 +2,15 @@
 
 from typing import Any
 
-FORMAT = 3
+FORMAT = 4
 
 
 def migrated(data: dict[str, Any]) -> dict[str, Any]:
     """Format 3 only adds to 2: the step `measures`, and the options `positive` and `paper`."""
     if data["format"] == 1:
         _from_format_1(data)
+    if data["format"] < 4:
+        data["dates"] = "labels"  # as they always were then
     return data
 
 

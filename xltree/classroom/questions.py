@@ -12,7 +12,7 @@ from xltree.planner.search.thresholds import midpoint
 from xltree.planner.splits import MISSING_APART, NO_BRANCH, Split
 from xltree.planner.tree import Tree
 from xltree.table.model import Column, Table
-from xltree.words import number, shorten
+from xltree.words import shorten
 
 _CUTS, _CUTS_IF_MANY, _MANY_NUMBERS = 3, 2, 8
 # An attribute with more labels has only some of its subsets listed.
@@ -71,7 +71,7 @@ def answers_table(table: Table, questions: Sequence[Question]) -> Table:
     for position, question in enumerate(questions):
         values, split = table.attributes[question.split.attribute].data, question.split
         if question.has_box:
-            columns.append(Column(str(position), values))
+            columns.append(Column(str(position), values, quantity=table.attributes[split.attribute].quantity))
         else:
             columns.append(Column(str(position), split.route(values).astype(np.intp), ("",) * split.branches))
     target = Column("", table.target.data, table.target.labels)
@@ -98,9 +98,9 @@ def _cut_questions(column: Column, position: int, used: list[Split], count: int)
     gaps = _first_distinct(
         (int(np.searchsorted(distinct, value, "right")) for value in wanted), range(1, len(distinct))
     )
-    thresholds = sorted(midpoint(*distinct[gap - 1 : gap + 1].tolist()) for gap in gaps[:count]) or [float(known[0])]
-    name = shorten(column.name, 100)
-    return [Question(f"{name} <= {number(cut)}", _cut(column, position, cut)) for cut in thresholds]
+    values, name, quantity = distinct.tolist(), shorten(column.name, 100), column.quantity
+    thresholds = sorted(midpoint(values[gap - 1], values[gap], quantity) for gap in gaps[:count]) or values[:1]
+    return [Question(f"{name} <= {quantity.spell(cut)}", _cut(column, position, cut)) for cut in thresholds]
 
 
 def _first_distinct(gaps: Iterable[int], possible: range) -> list[int]:

@@ -22,6 +22,7 @@ from xltree.files.reading import as_path, is_path, read_bytes, read_input
 from xltree.files.writing import digest
 from xltree.options import Options, parse_settings
 from xltree.planner.splits import Split
+from xltree.quantities import Quantity
 from xltree.table.model import Column, Table
 from xltree.xlsx.archive import ARCHIVE_DAMAGE
 
@@ -50,6 +51,7 @@ def manifest_bytes(assignment: Assignment) -> bytes:
     roster = assignment.roster
     data = {"format": FORMAT, "title": assignment.title, **_task(assignment)}
     data |= {
+        "dates": assignment.options.dates,
         "sizes": [assignment.sizes[0], assignment.sizes[-1]],
         "form": asdict(assignment.form),
         "students": [_student_data(student) for student in assignment.students],
@@ -100,7 +102,7 @@ def _task(assignment: Assignment) -> dict[str, Any]:
     test = assignment.test
     return {
         "weight": assignment.table.weight_name,
-        "columns": [{"name": column.name, "labels": column.labels} for column in assignment.table.columns],
+        "columns": [_column_data(column) for column in assignment.table.columns],
         "table": _cells(assignment.table),
         "test": _cells(test) if test else None,
         "test_labels": [column.labels for column in test.columns] if test else None,
@@ -108,6 +110,12 @@ def _task(assignment: Assignment) -> dict[str, Any]:
         "questions": [_question_data(question) for question in assignment.questions],
         "points": {step.value: float(points) for step, points in assignment.points.items()},
     }
+
+
+def _column_data(column: Column) -> dict[str, Any]:
+    """Students' codes follow from the fingerprint, so a column of an older format must give the same as it did."""
+    data = {"name": column.name, "labels": column.labels}
+    return data if column.quantity is Quantity.NUMBERS else data | {"quantity": column.quantity.value}
 
 
 def _plain(setting: object) -> object:
@@ -134,12 +142,13 @@ def _cells(table: Table) -> list[list[float | None]]:
 def _assignment(data: dict[str, Any]) -> Assignment:
     names = [column["name"] for column in data["columns"]]
     labels = [column["labels"] for column in data["columns"]]
+    quantities = [Quantity(column.get("quantity", Quantity.NUMBERS)) for column in data["columns"]]
     smallest, largest = data["sizes"]
 
     def table(cells: list[list[float | None]], all_labels: list[list[str]] = labels) -> Table:
         columns = tuple(
-            Column(name, np.array(values, np.intp if of_column else float), tuple(of_column))
-            for name, of_column, values in zip(names, all_labels, cells, strict=True)
+            Column(name, np.array(values, np.intp if of_column else float), tuple(of_column), quantity=quantity)
+            for name, quantity, of_column, values in zip(names, quantities, all_labels, cells, strict=True)
         )
         return Table(columns, names[-1], tuple(name for name in names[:-1] if name != data["weight"]), data["weight"])
 
@@ -150,7 +159,7 @@ def _assignment(data: dict[str, Any]) -> Assignment:
         title=data["title"],
         table=table(data["table"]),
         test=table(data["test"], data["test_labels"]) if data["test"] else None,
-        options=Options(**parse_settings(data["options"])),
+        options=Options(**parse_settings(data["options"] | {"dates": data["dates"]})),
         questions=[_question(question) for question in data["questions"]],
         points={Step(step): points for step, points in data["points"].items()},
         sizes=range(smallest, largest + 1),

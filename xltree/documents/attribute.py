@@ -13,7 +13,7 @@ from xltree.planner.criteria import GAIN, Score
 from xltree.planner.explanation import Candidate, Explanation, Group, Search, Trial
 from xltree.planner.problem import Problem
 from xltree.planner.tally import Tally
-from xltree.words import number, shorten
+from xltree.words import shorten
 
 BEST, CANNOT_SPLIT = "✓", "cannot split"
 # With more than these, the classes and the branches that have no records at a node are left out.
@@ -48,9 +48,8 @@ class Working:
         yield Heading(shorten(candidate.name, 200), 3)
         statistic = self.problem.options.thresholds.statistic
         if statistic and trial.split.numeric and not self._is_forced_cut(candidate):
-            yield introduction(
-                f"The threshold is the {statistic} of the node's values, {number(trial.split.threshold)}."
-            )
+            threshold = self.problem.table[candidate.name].quantity.spell(trial.split.threshold)
+            yield introduction(f"The threshold is the {statistic} of the node's values, {threshold}.")
         if candidate.search and (len(candidate.search.shown) > 1 or not statistic):
             yield from self._search(candidate.name, candidate.search)
         groups = [(_answer(branch), branch.tally) for branch in trial.branches]

@@ -8,7 +8,7 @@ from xltree.documents.model import Block, Paragraph, Table, equation, fitted
 from xltree.emitter.criteria import FORMULAS
 from xltree.planner.criteria import IMPURITY, Criterion
 from xltree.table import model as data
-from xltree.words import number, shorten
+from xltree.words import shorten
 
 _LONGEST_LABEL = 200
 
@@ -16,7 +16,7 @@ _LONGEST_LABEL = 200
 def values_of(column: data.Column) -> list[str]:
     values = column.data.tolist()
     if column.numeric:
-        return [data.MISSING if lacks else number(value) for value, lacks in zip(values, column.missing)]
+        return [data.MISSING if lacks else column.quantity.spell(value) for value, lacks in zip(values, column.missing)]
     return [shorten(column.labels[code], _LONGEST_LABEL) for code in values]
 
 

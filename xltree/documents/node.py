@@ -13,7 +13,7 @@ from xltree.planner.explanation import Candidate, Explanation
 from xltree.planner.problem import Problem
 from xltree.planner.rules import prediction_text
 from xltree.planner.tree import Place, Stop
-from xltree.words import listing, number, shorten
+from xltree.words import listing, shorten
 
 # With more attributes, only the best are worked. All of them are compared.
 _MOST_WORKED = 12
@@ -76,7 +76,8 @@ def _the_split(problem: Problem, explanation: Explanation) -> Iterator[Block]:
     assert used and used.entry and place.node.split
     trial, threshold = used.entry, place.node.split.threshold
     if trial.split.numeric and threshold != trial.split.threshold:
-        yield Paragraph(f"J48 moves the midpoint down to the nearest value in the table, {number(threshold)}.")
+        value = place.column.quantity.spell(threshold)
+        yield Paragraph(f"J48 moves the midpoint down to the nearest value in the table, {value}.")
     if trial.known:
         known = count_text(trial.known.tally.records)
         shares = listing(

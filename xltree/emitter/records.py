@@ -17,8 +17,10 @@ from xltree.xlsx.cells import Area, Strip
 from xltree.xlsx.formulas import Value, listed, literal
 from xltree.xlsx.limits import MAX_TEXT
 from xltree.xlsx.sheet import Line, Sheet
+from xltree.xlsx.theme import formatted
 
 SPARE_ROWS = 30
+_WIDTH_WITH_DATES = 16
 # Beyond every number that xltree reads.
 FAR = 1e99
 # For a column whose formula needs cells that do not stand yet.
@@ -143,7 +145,8 @@ class Records:
     def add_column(self, name: str, column: Column, formula: str = "") -> Strip:
         is_counted = _is_counted(self.table, column)
         if column.numeric:
-            return self.add_numbers(name, column.data, formula=formula, gap=MISSING_TEXT if is_counted else None)
+            style = formatted("centre", column.cell_format)
+            return self.add_numbers(name, column.data, style, formula, gap=MISSING_TEXT if is_counted else None)
         if is_counted:
             legend = self.legends[column.name]
             return self.add(name, [legend[label] for label in column.labels], column.data, formula=formula)
@@ -156,6 +159,16 @@ class Records:
             formula = f'IF({source}="","",IF(ISNUMBER({source}),{source},{literal(far)}))'
             numbers = np.where(column.missing, far, column.data)
             self._missing_as[column.name, far] = self.add_numbers(heading, numbers, "quiet centre", formula)
+            self.show_dates(self._missing_as[column.name, far], column)
+
+    def show_dates(self, strip: Strip, column: Column) -> None:
+        """For a strip that holds other things too: where it repeats the column's date, it is shown as one."""
+        if not column.cell_format:
+            return
+        is_that_date = f"{strip.area.corner}={self.prepared[column.name].area.corner:$c}"
+        self.sheet.highlight(strip.area, is_that_date, formatted("", column.cell_format))
+        widths, position = self.sheet.widths, strip.head.column
+        widths[position] = max(widths.get(position, _WIDTH_WITH_DATES), len(column.cell_format) + 2)
 
     def close_database(self) -> None:
         """DCOUNT sees the columns added so far."""

@@ -9,8 +9,10 @@ from xltree.arrays import Array
 from xltree.choices import Statistic
 from xltree.emitter.records import Records, Test, row_meets
 from xltree.table.model import COUNT_DECIMALS, Column
-from xltree.table.statistics import AROUND_HALF, records_up_to
+from xltree.table.statistics import AROUND_HALF, Rounding, records_up_to
 from xltree.xlsx.cells import Strip
+from xltree.xlsx.formulas import literal
+from xltree.xlsx.theme import formatted
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +24,23 @@ class Selection:
     weights: Array  # of every row; 0 for one that does not pass them
 
 
-def statistic_formula(data: Records, kind: Statistic, column: Column, among: Selection, decimals: int) -> str:
+def rounded_by(rounding: Rounding, formula: str) -> str:
+    lifted = f"{formula}+{literal(rounding.lift)}" if rounding.lift else formula
+    if rounding.units == 1:
+        return f"ROUND({lifted},{rounding.decimals})"
+    return f"ROUND(({lifted})*{rounding.units},{rounding.decimals})/{rounding.units}"
+
+
+def statistic_formula(data: Records, kind: Statistic, column: Column, among: Selection, rounding: Rounding) -> str:
     strip = data.prepared[column.name]
     if kind is Statistic.MEAN:
-        return f"ROUND({data.mean(strip, among.tests)},{decimals})"
+        return rounded_by(rounding, data.mean(strip, among.tests))
     if kind is Statistic.MEDIAN and data.weight_in(among.tests):
         ranks = _add_ranks(data, column, among)
         low, high = (ranks.value_at(f"{ranks.records}*{half}") for half in AROUND_HALF)
-        return f"ROUND(({low}+{high})/2,{decimals})"
+        return rounded_by(rounding, f"({low}+{high})/2")
     if kind is Statistic.MEDIAN:
-        return f"ROUND(MEDIAN({_add_selected(data, column, among) if among.tests else strip}),{decimals})"
+        return rounded_by(rounding, f"MEDIAN({_add_selected(data, column, among) if among.tests else strip})")
 
     # MODE takes the first of a tie and fails when nothing repeats, so count each value's repeats instead.
     is_inside, values = _is_inside(strip, among), _selected(column, among)
@@ -41,7 +50,9 @@ def statistic_formula(data: Records, kind: Statistic, column: Column, among: Sel
     times = data.add_numbers(f"{column.name} repeats, {among.name}", repeats, "quiet", formula, gap="")
     modes = np.where(repeats == np.nanmax(repeats), values, np.nan)
     formula = f'IF({times.here}="","",IF({times.here}=MAX({times}),{strip.here},""))'
-    commonest = data.add_numbers(f"{column.name} commonest, {among.name}", modes, "quiet", formula, gap="")
+    commonest = data.add_numbers(
+        f"{column.name} commonest, {among.name}", modes, formatted("quiet", column.cell_format), formula, gap=""
+    )
     return f"MIN({commonest})"
 
 
@@ -92,4 +103,10 @@ def _selected(column: Column, among: Selection) -> Array:
 def _add_selected(data: Records, column: Column, among: Selection) -> Strip:
     strip = data.prepared[column.name]
     formula = f'IF({_is_inside(strip, among)},{strip.here},"")'
-    return data.add_numbers(f"{column.name}, {among.name}", _selected(column, among), "quiet", formula, gap="")
+    return data.add_numbers(
+        f"{column.name}, {among.name}",
+        _selected(column, among),
+        formatted("quiet", column.cell_format),
+        formula,
+        gap="",
+    )

@@ -18,6 +18,9 @@ class Role(StrEnum):
     USE = "use"
     LABELS = "use as labels"  # unless they only identify a record
     ALWAYS_LABELS = "always use as labels"
+    # Like USE, and their thresholds are shown so.
+    DATES = "use as dates"
+    TIMES = "use as times"
 
 
 class FirstRow(StrEnum):

@@ -8,6 +8,7 @@ from xltree.words import shorten
 from xltree.xlsx.cells import Area
 from xltree.xlsx.formulas import Value, listed
 from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.theme import formatted, look
 
 _LONGEST_TEXT = 1000
 
@@ -49,11 +50,14 @@ def write_pasted(name: str, table: Table | None, records: int, columns: int) -> 
         sheet.cell(1, 1)  # a sheet needs a cell
         return Pasted(sheet, records, columns)
     sheet.headings(list(table.by_name))
+    styles = [formatted("left", column.cell_format) for column in table.columns]
+    for position, style in enumerate(styles, 1):
+        sheet.widths[position] = max(sheet.widths[position], len(look(style).format) + 2)
     for record in zip(*map(_cells, table.columns)):
         line = sheet.line()
         for column, value in enumerate(record, 1):
             if value != "":
-                line.at(column).add(value, "left")
+                line.at(column).add(value, styles[column - 1])
     return Pasted(sheet, records, columns)
 
 

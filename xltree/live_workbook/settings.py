@@ -48,13 +48,17 @@ class Caution(Enum):
     STRANGERS = "Odd rows"
     COUNTS = "Counts"
     DATES = "Dates"
+    TEXT_DATES = "Dates as text"
     GAPS = "Gaps"
     SPLITS = "Splits"
     LEVELS = "Levels"
 
 
 # The status gives the first warning. These come first, since what they find sets off the others too.
-_CAUSES = (Limit.DATA, Limit.RECORDS, Limit.COLUMNS, Limit.CLASS, Caution.HEADER, Caution.TOTALS, Caution.COUNTS)
+_CAUSES = (
+    *(Limit.DATA, Limit.RECORDS, Limit.COLUMNS, Limit.CLASS),
+    *(Caution.HEADER, Caution.TOTALS, Caution.COUNTS, Caution.TEXT_DATES),
+)
 
 
 class ColumnReport(Listing):
@@ -147,7 +151,7 @@ def write_settings(start: Start, capacity: Capacity) -> Settings:
         checks=_write_checks(sheet),
     )
     sheet.checks += [status, *settings.checks.values()]
-    sheet.widths |= {1: NAME_WIDTH, 2: NAME_WIDTH, 3: 14, 4: 30, 5: 22}
+    sheet.widths |= {1: NAME_WIDTH, 2: NAME_WIDTH, 3: 20, 4: 30, 5: 22}
     return settings
 
 

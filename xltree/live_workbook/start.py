@@ -13,7 +13,9 @@ from xltree.options import Options, flag
 from xltree.planner.grow import grow
 from xltree.planner.problem import Problem
 from xltree.planner.tree import Place, Stop, Tree
+from xltree.quantities import Quantity
 from xltree.study import Study
+from xltree.table.dates import read_date
 from xltree.table.identifiers import is_identifier
 from xltree.table.model import Column, Table
 from xltree.table.numbers import is_number
@@ -90,12 +92,15 @@ def _treatment(table: Table, column: Column) -> Treatment:
     identifies = column is not table.target and is_identifier(column, has_header=True)
     could_be_counts = column.numeric and bool(COUNT_NAME.fullmatch(column.name))
     if column is not table.target and column.name not in table.attribute_names:
-        is_plain = column.numeric or not _has_digits(column) or all(label[:1].isalpha() for label in column.labels)
+        are_words = all(label[:1].isalpha() and not read_date(label) for label in column.labels)
+        is_plain = column.numeric or not _has_digits(column) or are_words
         has_one_spelling = len({fold(label) for label in column.labels}) == len(column.labels)
         is_left_out_anyway = is_plain and has_one_spelling and identifies and not could_be_counts
         return Treatment(None if is_left_out_anyway or is_empty(column) else Role.IGNORE)
     if column.declared:
         return Treatment(order=f"{BETWEEN_LABELS} ".join(column.labels[: column.declared]))
+    if column.quantity is not Quantity.NUMBERS:
+        return Treatment(Role.DATES if column.quantity is Quantity.DATES else Role.TIMES)
     if _has_digits(column):
         return Treatment(Role.ALWAYS_LABELS if identifies else Role.LABELS)
     could_be_dates = column.numeric and all(int(value) in DAYS_OF_A_LIFETIME for value in column.data[~column.missing])
@@ -103,8 +108,8 @@ def _treatment(table: Table, column: Column) -> Treatment:
 
 
 def _has_digits(column: Column) -> bool:
-    """Whether the formulas might take its labels for numbers, or for slips among numbers."""
-    return any(char.isdigit() for label in column.labels for char in label[:3])
+    """Whether the formulas might take its labels for numbers or dates, or for slips among numbers."""
+    return any(any(map(str.isdigit, label[:3])) or read_date(label) for label in column.labels)
 
 
 def fitting_capacity(start: Start, options: Options) -> Capacity:

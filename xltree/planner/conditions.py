@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.quantities import Quantity
 from xltree.table.model import MISSING, Column, Table
-from xltree.words import listing, number
+from xltree.words import listing
 
 # How conditions read. Formulas that spell out a rule fill in the same blanks.
 IS_MISSING = "{attribute} is missing"
@@ -16,6 +17,7 @@ IS_LABEL = "{attribute} = {answer}"
 IS_BOUNDED = "{attribute} {answer}"
 AND = " and "
 ALL_RECORDS = "all records"
+_IS_KNOWN = {Quantity.NUMBERS: "is a number", Quantity.DATES: "is a date", Quantity.TIMES: "is a time"}
 
 
 class Condition(NamedTuple):
@@ -26,6 +28,7 @@ class Condition(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
     missing: bool = False  # whether a missing number is let through too
+    quantity: Quantity = Quantity.NUMBERS
 
     @classmethod
     def missing_number(cls, attribute: str) -> "Condition":
@@ -51,14 +54,15 @@ class Condition(NamedTuple):
             allowed = set(other.labels)
             return Condition(self.attribute, tuple(label for label in self.labels if label in allowed))
         low, high = max(self.low, other.low), min(self.high, other.high)
-        return Condition(self.attribute, None, low, high, self.missing and other.missing)
+        quantity = self.quantity if self.is_bound else other.quantity
+        return Condition(self.attribute, None, low, high, self.missing and other.missing, quantity)
 
     def __or__(self, sibling: "Condition") -> "Condition":
         if self.labels is not None and sibling.labels is not None:
             return Condition(self.attribute, self.labels + sibling.labels)
         bounds = [condition for condition in (self, sibling) if condition.is_bound]
         low, high = min(bound.low for bound in bounds), max(bound.high for bound in bounds)
-        return Condition(self.attribute, None, low, high, self.missing or sibling.missing)
+        return Condition(self.attribute, None, low, high, self.missing or sibling.missing, bounds[0].quantity)
 
     def mask(self, column: Column) -> Array:
         if self.labels is not None:
@@ -76,10 +80,10 @@ class Condition(NamedTuple):
             return "missing"
         bounds = []
         if math.isfinite(self.low):
-            bounds.append(f"> {number(self.low)}")
+            bounds.append(f"> {self.quantity.spell(self.low)}")
         if math.isfinite(self.high):
-            bounds.append(f"<= {number(self.high)}")
-        return self._or_missing(AND.join(bounds) or "is a number")
+            bounds.append(f"<= {self.quantity.spell(self.high)}")
+        return self._or_missing(AND.join(bounds) or _IS_KNOWN[self.quantity])
 
     def __str__(self) -> str:
         if self.labels == (MISSING,) or self.only_missing:
@@ -87,7 +91,8 @@ class Condition(NamedTuple):
         if self.labels is not None:
             return IS_LABEL.format(attribute=self.attribute, answer=self.answer)
         if math.isfinite(self.low) and math.isfinite(self.high):
-            return self._or_missing(f"{number(self.low)} < {self.attribute} <= {number(self.high)}")
+            low, high = map(self.quantity.spell, (self.low, self.high))
+            return self._or_missing(f"{low} < {self.attribute} <= {high}")
         return IS_BOUNDED.format(attribute=self.attribute, answer=self.answer)
 
     def _or_missing(self, bounds: str) -> str:

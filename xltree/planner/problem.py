@@ -17,6 +17,8 @@ from xltree.planner.criteria import GAIN, Criterion
 from xltree.planner.flow import Flow
 from xltree.planner.tally import tally_of
 from xltree.planner.tree import ROOT_ID
+from xltree.quantities import Quantity
+from xltree.table.dates import example_of, typed_cut
 from xltree.table.model import Table
 from xltree.table.numbers import parse_number
 from xltree.table.spelling import find_name, match_name
@@ -135,10 +137,14 @@ class Problem:
         if not sign or match_name(typed, names):
             return Forced(names.index(find_name(typed, names, "attribute", numbered=False)), None)
         attribute = names.index(find_name(name.strip(), names, "attribute", numbered=False))
-        threshold = parse_number(cut.strip(), ".")
+        column = self.table.attributes[attribute]
+        if column.quantity is Quantity.NUMBERS:
+            threshold, advice = parse_number(cut.strip(), "."), "Give a number for the threshold, such as 97.5."
+        else:
+            threshold, advice = typed_cut(cut, column), f"Write the threshold as in {example_of(column)}."
         if not math.isfinite(threshold):
-            raise InputError(f"--split cannot read '{typed}'. Give a number for the threshold, such as 97.5.")
-        if not self.table.attributes[attribute].numeric:
+            raise InputError(f"--split cannot read '{typed}'. {advice}")
+        if not column.numeric:
             raise InputError(
                 f"--split cannot read '{typed}'. A threshold needs a column of numbers, as in Income<=97.5."
             )

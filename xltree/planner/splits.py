@@ -32,9 +32,10 @@ class Split(NamedTuple):
     def conditions(self, column: Column, path: Path = ()) -> list[Condition]:
         """One for each branch. A subset leaves out the labels that `path` has ruled out."""
         if column.numeric:
+            name, quantity = column.name, column.quantity
             sides = [
-                Condition(column.name, high=self.threshold, missing=self.missing_branch == BELOW),
-                Condition(column.name, low=self.threshold, missing=self.missing_branch == ABOVE),
+                Condition(name, high=self.threshold, missing=self.missing_branch == BELOW, quantity=quantity),
+                Condition(name, low=self.threshold, missing=self.missing_branch == ABOVE, quantity=quantity),
             ]
             return [*sides, Condition.missing_number(column.name)] if self.branches > MISSING_APART else sides
         if not self.sides:

@@ -8,6 +8,7 @@ from xltree.planner.evaluation.confusion import Measure
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, Decisions, break_even
 from xltree.planner.tree import Place
+from xltree.quantities import Quantity
 from xltree.study import Study
 from xltree.table.model import MISSING, as_count
 
@@ -81,7 +82,8 @@ def _branch(condition: Condition, subset: bool) -> dict[str, Any]:
     if condition.only_missing:
         return {"op": "=", "value": MISSING}
     op, value = ("<=", condition.high) if math.isfinite(condition.high) else (">", condition.low)
-    return {"op": op, "value": value} | ({"missing": True} if condition.missing else {})
+    shown = value if condition.quantity is Quantity.NUMBERS else condition.quantity.spell(value)
+    return {"op": op, "value": shown} | ({"missing": True} if condition.missing else {})
 
 
 def _judged(judged: Judged) -> dict[str, Any]:

@@ -45,7 +45,7 @@ class Typist:
     def report_errors(self, names: Iterable[str]) -> None:
         for raw in (self.raw[name] for name in names):
             if not ERROR_VALUES.isdisjoint(raw.values):
-                place, value = self._first_cell(raw, np.array([value in ERROR_VALUES for value in raw.values]))
+                place, value = self.first_cell(raw, np.array([value in ERROR_VALUES for value in raw.values]))
                 self.notices.append(f"{raw.name} has errors, which count as missing. The first is {value} in {place}.")
 
     def typed(self, name: str) -> Column:
@@ -56,7 +56,7 @@ class Typist:
         if raw.marks or raw.declared.is_number:
             return self.numbers(name)
         if raw.is_mostly_numbers:
-            place, value = self._first_cell(raw, raw.strays)
+            place, value = self.first_cell(raw, raw.strays)
             raise InputError(
                 f"{place}: the column {name} has '{value}' among numbers. Correct or empty the cell. "
                 f"If it means missing, use --missing-marks '{value}'; if these are labels, --categorical '{name}'."
@@ -110,7 +110,7 @@ class Typist:
             raise self._wrong_unit(raw, is_wrong, trained)
 
     def _wrong_unit(self, raw: RawColumn, is_wrong: Array, trained: Column) -> InputError:
-        place, value = self._first_cell(raw, is_wrong)
+        place, value = self.first_cell(raw, is_wrong)
         unit = str(trained.notation)
         advice = f"are in {unit}. Write it so." if unit else "have no unit. Write it as they do."
         return InputError(f"{place}: {raw.name} has '{value}', but the training records {advice}")
@@ -123,7 +123,7 @@ class Typist:
         could_be_either = any(not sizes.outside(raw.readings[other]).any() for other in raw.marks)
         if could_be_either and not self.options.decimal:
             raise self._ambiguous_number(raw)
-        place, value = self._first_cell(raw, sizes.outside(values))
+        place, value = self.first_cell(raw, sizes.outside(values))
         lowest, highest = number(np.nanmin(trained.data)), number(np.nanmax(trained.data))
         fault = f"{raw.name} has '{value}', far outside the training records' {lowest} to {highest}"
         # A unit says what the scale is, and --valid what becomes of such numbers.
@@ -141,7 +141,7 @@ class Typist:
     def _check_all_numbers(self, raw: RawColumn, trained: Column | None) -> None:
         if raw.known.any() and not raw.marks:
             name = raw.name
-            place, value = self._first_cell(raw, raw.strays)
+            place, value = self.first_cell(raw, raw.strays)
             if trained and unit_of(value) != NO_UNIT:
                 raise self._wrong_unit(raw, raw.strays, trained)
             raise InputError(
@@ -153,7 +153,7 @@ class Typist:
         too_large = np.abs(values) >= MAX_MAGNITUDE
         if too_large.any():
             name = raw.name
-            place, value = self._first_cell(raw, too_large)
+            place, value = self.first_cell(raw, too_large)
             raise InputError(
                 f"{place}: the column {name} has '{value}', too large to compute with. Correct or empty the cell."
             )
@@ -183,14 +183,14 @@ class Typist:
     def _ambiguous_number(self, raw: RawColumn) -> InputError:
         differs = raw.known & (raw.readings["."] != raw.readings[","])
         name, first = raw.name, np.argmax(differs)
-        place, value = self._first_cell(raw, differs)
+        place, value = self.first_cell(raw, differs)
         with_point, with_comma = number(raw.readings["."][first]), number(raw.readings[","][first])
         return InputError(
             f"{place}: the column {name} has '{value}', which could mean {with_point} or {with_comma}. "
             "Say which with --decimal point or --decimal comma."
         )
 
-    def _first_cell(self, raw: RawColumn, is_wrong: Array) -> tuple[str, str]:
+    def first_cell(self, raw: RawColumn, is_wrong: Array) -> tuple[str, str]:
         """Where the first record with a wrong value stands, and that value."""
         record = int(np.argmax(is_wrong[raw.codes]))
         return self.found.address(raw.name, record), shorten(tidy(raw.values[raw.codes[record]]), 40)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import DateReading
 from xltree.table.limits import MAX_COLUMNS, MAX_RECORDS, too_many_columns, too_many_records, too_many_values
 from xltree.xlsx.addresses import column_letters
 
@@ -34,6 +35,8 @@ class Declared(NamedTuple):
 
     labels: tuple[str, ...] | None = None  # set if it holds labels; with those that have a fixed order
     is_number: bool = False
+    is_date: bool = False  # or a time; it holds labels only if they cannot be read as those
+    date_order: DateReading | None = None
     role: Role | None = None
 
 

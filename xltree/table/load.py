@@ -8,7 +8,9 @@ import numpy as np
 
 from xltree.errors import InputError
 from xltree.options import Options
+from xltree.quantities import Quantity
 from xltree.table.columns import Typist
+from xltree.table.date_columns import holds_dates, read_dates, settle_dates
 from xltree.table.grid import Role
 from xltree.table.identifiers import is_identifier
 from xltree.table.labels import in_order, numbers_as_labels
@@ -80,13 +82,16 @@ def _typed_table(typist: Typist, named: _Named, target: str, weight: str | None)
     candidates = [_read_column(typist, named, raw.name) for raw in others if not raw.is_empty]
     if not candidates:
         raise InputError(f"There is nothing to predict {target} from. The table needs at least one other column.")
-    target_column = _read_column(typist, named, target)
+    target_column = _read_column(typist, named, target, is_class=target not in named.binned)
     if target not in named.binned:
         target_column = _classes_or_numbers(target_column, typist.options)
     attributes = _without_identifiers(candidates, named, typist.found.has_header, notices)
     if empty := listing(raw.name for raw in others if raw.is_empty):
         notices.append(f"Not split on, as it is empty: {empty}.")
     typed = {column.name: column for column in (*attributes, target_column)}
+    for column in typed.values():
+        if column.quantity is not Quantity.NUMBERS:
+            settle_dates(typist, column)
     if weight:
         typed[weight] = read_weights(typist, weight)
         notices.append(f"Each row stands for as many records as {weight} says.")
@@ -94,13 +99,15 @@ def _typed_table(typist: Typist, named: _Named, target: str, weight: str | None)
     return Table(columns, target, tuple(column.name for column in attributes), weight)
 
 
-def _read_column(typist: Typist, named: _Named, name: str) -> Column:
+def _read_column(typist: Typist, named: _Named, name: str, is_class: bool = False) -> Column:
     if name in named.orders:
         if name in named.binned:
             raise InputError(f"{name} is cut into bins, which have their order. Leave it out of --order.")
         return in_order(typist.labels(name), named.orders[name], typist.notices)
     if name in named.categorical:
         return typist.labels(name)
+    if not is_class and holds_dates(typist, name):
+        return read_dates(typist, name)
     if name in named.binned:
         return typist.numbers(name)
     return typist.typed(name)

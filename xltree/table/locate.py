@@ -61,7 +61,7 @@ class Located:
 def find_table(source: Any, options: Options, sought: Sought) -> Located:
     """The table in the first of the source's grids that has one."""
     refusals = []
-    for grid in read_grids(source, options, sought.most_values):
+    for grid in read_grids(source, options, sought.most_values, () if sought.is_training else sought.names):
         try:
             return _locate(grid, options, sought)
         except NoTable as refusal:

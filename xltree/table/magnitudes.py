@@ -1,5 +1,6 @@
 """New numbers beside the training records' numbers: a slip of scale puts them far outside."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ _FAR, _VERY_FAR = 3, 10  # times the largest size, or that much under the smalle
 _WIDEST_SPREAD = 50
 # Percentages for shares, and thousands for ones, either way round.
 _SLIPS = {100.0: "100 times", 1000.0: "1,000 times", 0.01: "a hundredth of", 0.001: "a thousandth of"}
+# Hours and minutes, for minutes and seconds.
+SLIPS_OF_TIMES = {60.0: "60 times", 1 / 60: "a sixtieth of"}
 
 
 class Sizes(NamedTuple):
@@ -34,12 +37,12 @@ class Sizes(NamedTuple):
         is_share = self.are_scores & (sizes > 0) & (sizes < 1)
         return np.asarray(is_too_small | is_share | (sizes > times * self.largest))
 
-    def slip(self, values: Array) -> str:
+    def slip(self, values: Array, slips: Mapping[float, str] = _SLIPS) -> str:
         """At what size the values would be like the training numbers, if none of them is so now."""
         sizes = np.abs(values[(np.abs(values) > 0) & (values != 1)])  # 1 may be a whole share
         if not self.outside(sizes).any() or not self.outside(sizes, _FAR).all():
             return ""
-        for factor, words in _SLIPS.items():
+        for factor, words in slips.items():
             if np.mean((sizes * factor >= self.smallest) & (sizes * factor <= self.largest)) >= 0.5:
                 return words
         return ""

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import DateReading
+from xltree.quantities import Quantity
 
 MISSING = "?"
 # Counts that need not be whole are rounded, so that those which are equal on paper compare as equal.
@@ -20,6 +22,7 @@ class Notation(NamedTuple):
     unit: tuple[str, str] = ("", "")  # before and after
     sign: str = ""  # of a currency, or %
     decimal_mark: str = ""  # if its numbers showed which
+    date_order: DateReading | None = None  # if its dates were such as 3/4/2024
 
     def __str__(self) -> str:
         return "".join(self.unit).strip() or self.sign
@@ -34,10 +37,15 @@ class Column:
     labels: tuple[str, ...] = ()
     declared: int = 0  # this many labels come first and stay, whether or not a record has them
     notation: Notation = field(default_factory=Notation)
+    quantity: Quantity = Quantity.NUMBERS  # if it has no labels
 
     @property
     def numeric(self) -> bool:
         return self.data.dtype.kind == "f"
+
+    @cached_property
+    def cell_format(self) -> str:
+        return self.quantity.cell_format(self.data)
 
     @cached_property
     def missing(self) -> Array:

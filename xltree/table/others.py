@@ -7,7 +7,9 @@ import numpy as np
 
 from xltree.errors import InputError, suggest
 from xltree.options import Options
+from xltree.quantities import Quantity
 from xltree.table.columns import Typist
+from xltree.table.date_columns import read_dates_like
 from xltree.table.labels import numbers_as_labels
 from xltree.table.load import with_classes
 from xltree.table.locate import Located, Sought, find_table
@@ -89,7 +91,7 @@ def _typed_like(training: Table, typist: Typist, headings: dict[str, str], neede
             column = _read_like(trained, typist, headings[trained.name])
         else:
             column = typist.as_typed(headings[trained.name])
-        columns.append(Column(trained.name, column.data, column.labels))
+        columns.append(Column(trained.name, column.data, column.labels, quantity=column.quantity))
     return Table(tuple(columns), training.target_name, training.attribute_names)
 
 
@@ -100,6 +102,8 @@ def _all_missing(trained: Column, records: int) -> Column:
 
 
 def _read_like(trained: Column, typist: Typist, heading: str) -> Column:
+    if trained.quantity is not Quantity.NUMBERS:
+        return read_dates_like(typist, heading, trained)
     if trained.numeric:
         return typist.numbers(heading, trained)
     raw = typist.raw[heading]

@@ -13,11 +13,13 @@ from xltree.arrays import Array
 from xltree.choices import Missing, Statistic
 from xltree.errors import InputError
 from xltree.options import Options
+from xltree.quantities import Quantity
+from xltree.table.dates import example_of, typed_cut
 from xltree.table.limits import MAX_CLASSES
 from xltree.table.model import MISSING, Column, Table
 from xltree.table.spelling import find_name, fold, match_name, tidy
-from xltree.table.statistics import commonest, quantile, safe_decimals, sheet_round, statistic
-from xltree.words import listing, number, plural
+from xltree.table.statistics import Rounding, bin_rounding, commonest, fill_rounding, quantile, statistic
+from xltree.words import listing, plural
 
 _BIN_NAMES = {2: ("Low", "High"), 3: ("Low", "Medium", "High"), 4: ("Lowest", "Low", "High", "Highest")}
 
@@ -38,6 +40,7 @@ class Valid:
     low: float = -math.inf
     high: float = math.inf
     labels: tuple[str, ...] = ()
+    quantity: Quantity = Quantity.NUMBERS
 
     def apply(self, table: Table) -> Column:
         column = table[self.column]
@@ -50,12 +53,12 @@ class Valid:
     def __str__(self) -> str:
         if self.labels:
             return listing(self.labels, "or")
-        low, high = number(self.low), number(self.high)
+        spell = self.quantity.spell
         if math.isinf(self.low):
-            return f"at most {high}"
+            return f"at most {spell(self.high)}"
         if math.isinf(self.high):
-            return f"at least {low}"
-        return f"{low} to {high}"
+            return f"at least {spell(self.low)}"
+        return f"{spell(self.low)} to {spell(self.high)}"
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ class Fill:
 
     column: str
     kind: Statistic
-    decimals: int
+    rounding: Rounding
     overall: float | str
     by: str | None
     groups: dict[str, float | str]  # only the groups that have a known value
@@ -89,7 +92,7 @@ class Bins:
     column: str
     kind: Cutting
     shares: tuple[float, ...]  # how far each cut lies through the records, or through the range
-    decimals: int
+    rounding: Rounding
     cuts: tuple[float, ...]
     names: tuple[str, ...]
 
@@ -150,6 +153,8 @@ def _attribute(table: Table, typed: str) -> Column:
 
 
 def _valid(column: Column, spec: str) -> Valid:
+    if column.quantity is not Quantity.NUMBERS:
+        return _valid_dates(column, spec)
     return _valid_range(column.name, spec) if column.numeric else _valid_labels(column, spec)
 
 
@@ -173,12 +178,26 @@ def _valid_range(name: str, spec: str) -> Valid:
     return Valid(name, low, high)
 
 
+def _valid_dates(column: Column, spec: str) -> Valid:
+    name, quantity = column.name, column.quantity
+    first, points, last = (part.strip() for part in spec.partition(".."))
+    low = typed_cut(first, column) if first else -math.inf
+    high = typed_cut(last, column) if last else math.inf
+    if not points or not (first or last) or not low <= high:
+        example = example_of(column)
+        raise InputError(
+            f"--valid cannot read '{spec}'. Give the first and last {quantity}, or one: '{name}=..{example}'."
+        )
+    return Valid(name, low, high, quantity=quantity)
+
+
 def _report_invalid(checks: list[Valid], before: Table, after: Table, notices: list[str]) -> None:
     for allowed in checks:
         name = allowed.column
         if outside := int(np.sum(after[name].missing & ~before[name].missing)):
             values = plural(outside, "value")
-            notices.append(f"{name}: {values} outside {allowed}, treated as missing.")
+            is_one_sided = math.isinf(allowed.low) != math.isinf(allowed.high)
+            notices.append(f"{name}: {values} {'not' if is_one_sided else 'outside'} {allowed}, treated as missing.")
 
 
 def _missing_notice(gaps: list[Column], treatment: Missing) -> str:
@@ -225,26 +244,26 @@ def _grouping(table: Table, typed: str) -> Column:
 
 def _fill(column: Column, weights: Array | None, kind_for_numbers: Statistic, by: Column | None) -> Fill:
     kind = kind_for_numbers if column.numeric else Statistic.MODE
-    decimals = safe_decimals(column.data) if column.numeric else 0
+    rounding = fill_rounding(column) if column.numeric else Rounding(0)
     known = ~column.missing
 
     def typical(rows: Array) -> float | str:
         values, amounts = column.data[rows], None if weights is None else weights[rows]
         return (
-            statistic(kind, values, amounts, decimals) if column.numeric else column.labels[commonest(values, amounts)]
+            statistic(kind, values, amounts, rounding) if column.numeric else column.labels[commonest(values, amounts)]
         )
 
     if by is None:
-        return Fill(column.name, kind, decimals, typical(known), by=None, groups={})
+        return Fill(column.name, kind, rounding, typical(known), by=None, groups={})
     members = {label: known & (by.data == code) for code, label in enumerate(by.labels) if label != MISSING}
     groups = {label: typical(rows) for label, rows in members.items() if rows.any()}
-    return Fill(column.name, kind, decimals, typical(known), by.name, groups)
+    return Fill(column.name, kind, rounding, typical(known), by.name, groups)
 
 
 def _learn_bins(table: Table, specs: Mapping[str, str], notices: list[str]) -> list[Bins]:
     steps = [_bins(_column(table, typed), table.weights, spec) for typed, spec in specs.items()]
     for step in steps:
-        name, cuts, bins = step.column, listing(map(number, step.cuts)), listing(step.names)
+        name, cuts, bins = step.column, listing(map(table[step.column].quantity.spell, step.cuts)), listing(step.names)
         notices.append(f"{name} was cut at {cuts}, into {bins}.")
     return steps
 
@@ -254,22 +273,30 @@ def _bins(column: Column, weights: Array | None, spec: str) -> Bins:
     if not column.numeric or column.missing.all():
         raise InputError(f"--bins needs a column of numbers, and {name} is not read as one.")
     known = column.data[~column.missing]
-    where, _, typed_names = spec.partition(":")
-    kind, places = _cut_places(where)
-    decimals = safe_decimals(known)
-    cuts = _cuts(kind, places, known, None if weights is None else weights[~column.missing], decimals)
-    names = tuple(map(tidy, typed_names.split(","))) if typed_names else _bin_names(kind, cuts)
+    where, typed_names = _cuts_and_names(spec, column.quantity)
+    kind, places = _cut_places(where, column)
+    rounding = bin_rounding(column)
+    cuts = _cuts(kind, places, known, None if weights is None else weights[~column.missing], rounding)
+    names = tuple(map(tidy, typed_names.split(","))) if typed_names else _bin_names(kind, cuts, column.quantity)
     _check_bin_names(name, names, len(cuts) + 1)
-    return Bins(name, kind, tuple(places), decimals, cuts, names)
+    return Bins(name, kind, tuple(places), rounding, cuts, names)
 
 
-def _cut_places(where: str) -> tuple[Cutting, list[float]]:
+def _cuts_and_names(spec: str, quantity: Quantity) -> tuple[str, str]:
+    """A colon parts them, unless it is that of a time."""
+    colon = ":" if quantity is Quantity.NUMBERS else r":(?!\d\d\b)"
+    where, *names = re.split(colon, spec, maxsplit=1)
+    return where, "".join(names)
+
+
+def _cut_places(where: str, column: Column) -> tuple[Cutting, list[float]]:
+    points = "80,110" if column.quantity is Quantity.NUMBERS else example_of(column)
     unreadable = InputError(
-        f"--bins cannot read '{where}'. Give rising percentiles (25%,75%), rising points (80,110), "
+        f"--bins cannot read '{where}'. Give rising percentiles (25%,75%), rising points ({points}), "
         f"'3 widths' or '4 quantiles', for 2 to {MAX_CLASSES} bins."
     )
     try:
-        kind, places = _parse_places(where.strip().lower())
+        kind, places = _parse_places(where.strip().lower(), column)
     except ValueError:
         raise unreadable from None
     are_rising = all(map(math.isfinite, places)) and places == sorted(set(places))
@@ -278,7 +305,7 @@ def _cut_places(where: str) -> tuple[Cutting, list[float]]:
     return kind, places
 
 
-def _parse_places(where: str) -> tuple[Cutting, list[float]]:
+def _parse_places(where: str, column: Column) -> tuple[Cutting, list[float]]:
     if equal := re.fullmatch(r"(?P<count>\d{1,3}) ?(?P<kind>width|quantile)s?", where):
         count = int(equal["count"])
         kind = Cutting.WIDTHS if equal["kind"] == "width" else Cutting.PERCENTILES
@@ -286,10 +313,14 @@ def _parse_places(where: str) -> tuple[Cutting, list[float]]:
     items = [item.strip() for item in where.split(",")]
     if all(item.endswith("%") and 0 < float(item[:-1]) < 100 for item in items):
         return Cutting.PERCENTILES, [float(item[:-1]) / 100 for item in items]
-    return Cutting.POINTS, [float(item) for item in items]
+    return Cutting.POINTS, [
+        float(item) if column.quantity is Quantity.NUMBERS else typed_cut(item, column) for item in items
+    ]
 
 
-def _cuts(kind: Cutting, places: list[float], values: Array, weights: Array | None, decimals: int) -> tuple[float, ...]:
+def _cuts(
+    kind: Cutting, places: list[float], values: Array, weights: Array | None, rounding: Rounding
+) -> tuple[float, ...]:
     match kind:
         case Cutting.POINTS:
             return tuple(places)
@@ -301,7 +332,7 @@ def _cuts(kind: Cutting, places: list[float], values: Array, weights: Array | No
             exact = np.array([quantile(values, weights, share) for share in places])
         case Cutting.WIDTHS:
             exact = values.min() + np.ptp(values) * np.array(places)
-    return tuple(sheet_round(cut, decimals) for cut in exact.tolist())
+    return tuple(map(rounding.of, exact.tolist()))
 
 
 def _check_bin_names(name: str, bin_names: tuple[str, ...], count: int) -> None:
@@ -310,12 +341,12 @@ def _check_bin_names(name: str, bin_names: tuple[str, ...], count: int) -> None:
         raise InputError(f"--bins makes {count} bins of {name}. Give that many different names.")
 
 
-def _bin_names(kind: Cutting, cuts: tuple[float, ...]) -> tuple[str, ...]:
+def _bin_names(kind: Cutting, cuts: tuple[float, ...], quantity: Quantity) -> tuple[str, ...]:
     """Only fixed cuts are named by their numbers: the others move when Data is edited."""
     if kind != Cutting.POINTS:
         count = len(cuts) + 1
         return _BIN_NAMES.get(count) or tuple(f"Bin {position}" for position in range(1, count + 1))
-    points = [number(cut) for cut in cuts]
+    points = [quantity.spell(cut) for cut in cuts]
     first, last = points[0], points[-1]
     middle = [f"over {low} to {high}" for low, high in pairwise(points)]
     return (f"up to {first}", *middle, f"over {last}")

@@ -1,4 +1,4 @@
-"""One column's values before it is typed, and the ways in which they could be read as numbers."""
+"""One column's values before it is typed, and the ways in which they could be read as numbers or dates."""
 
 import re
 from collections.abc import Collection
@@ -9,6 +9,8 @@ from itertools import compress
 import numpy as np
 
 from xltree.arrays import Array
+from xltree.choices import DateReading
+from xltree.table.dates import ORDERS, Form, Written, past_midnight, read_date
 from xltree.table.grid import Cells, Declared, Raw
 from xltree.table.model import MISSING, first_seen
 from xltree.table.numbers import MARKS, NO_UNIT, common_unit, parse_numbers
@@ -97,15 +99,41 @@ class RawColumn:
 
     @property
     def is_mostly_numbers(self) -> bool:
-        """Whether its texts look like slips among numbers, rather than like labels."""
-        numbers = np.count_nonzero(self.known & ~self.strays)
-        stray_records = self.strays[self.codes]
+        return self.look_like_slips(self.strays)
+
+    def look_like_slips(self, strays: Array) -> bool:
+        """Whether these texts look like slips among the other values, rather than like labels."""
+        numbers = np.count_nonzero(self.known & ~strays)
+        stray_records = strays[self.codes]
         if numbers < FEWEST_NUMBERS or np.mean(stray_records) > MOST_STRAYS:
             return False
         if numbers > 12:
-            return bool(np.count_nonzero(self.strays) <= max(5, 0.2 * numbers))
-        is_scale = all(_OPEN_ENDED.fullmatch(str(value)) for value in compress(self.values, self.strays))
+            return bool(np.count_nonzero(strays) <= max(5, 0.2 * numbers))
+        is_scale = all(_OPEN_ENDED.fullmatch(str(value)) for value in compress(self.values, strays))
         return not is_scale and bool(np.sum(stray_records) <= max(1, 0.05 * len(self.codes)))
+
+    @cached_property
+    def dates(self) -> list[Written | None]:
+        dates = list(map(read_date, self.values))
+        has_times = any(written and written.form is Form.LONG_TIME for written in dates)
+        return list(map(past_midnight, dates)) if has_times else dates
+
+    @cached_property
+    def dated(self) -> Array:
+        """Which values are dates or times."""
+        return np.array([written is not None for written in self.dates])
+
+    @cached_property
+    def is_all_dates(self) -> bool:
+        """The first value spares a column of numbers from being read as dates, and this one of dates as numbers."""
+        return any(map(read_date, self.known_values[:1])) and bool(self.dated[self.known].all())
+
+    @cached_property
+    def days(self) -> dict[DateReading, Array]:
+        """The values as dates or times, under each order of day, month and year."""
+        none = (np.nan,) * len(ORDERS)
+        readings = np.array([written.readings if written else none for written in self.dates])
+        return dict(zip(ORDERS, readings.T))
 
 
 def _could_have_decimal_commas(values: list[Raw]) -> bool:

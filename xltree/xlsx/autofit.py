@@ -6,6 +6,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from xltree.quantities import CELL_FORMATS, Precision, Quantity
 from xltree.xlsx.cells import REST
 from xltree.xlsx.formulas import Value, is_warning
 from xltree.xlsx.sheet import CHART_WIDTH, Sheet
@@ -46,6 +47,9 @@ def shown(value: Value, number_format: str) -> str:
     words = "".join(re.findall('"([^"]*)"', section))
     if isinstance(value, str):
         return words + value if "@" in section else value
+    if dated := date_format_in(section):
+        quantity, precision = dated
+        return words + quantity.spell(value, precision)
     digits = re.search(r"0(?:\.(?P<decimals>0+))?(?P<kind>%|E)?", re.sub('"[^"]*"', "", number_format))
     if not digits:
         return words + f"{value:.10g}"
@@ -54,8 +58,15 @@ def shown(value: Value, number_format: str) -> str:
     return words + f"{value:{thousands}.{decimals}{kind}}"
 
 
+@lru_cache(256)
+def date_format_in(number_format: str) -> tuple[Quantity, Precision] | None:
+    return CELL_FORMATS.get(re.sub('"[^"]*"', "", number_format).split(";")[0])
+
+
 def _needs(value: Value | None, style: str) -> float:
     appearance = look(style)
+    if not isinstance(value, str) and date_format_in(appearance.format):
+        value = 0  # as wide as any date that is typed there later
     if value is None or appearance.format == ";;;":
         return appearance.room
     scale = appearance.size / 11 * (1.07 if appearance.bold else 1)

@@ -7,12 +7,14 @@ from openpyxl.drawing.xdr import XDRPositiveSize2D
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import NumberFormat
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.cell_range import MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.pagebreak import Break
 
+from xltree.quantities import CELL_FORMATS
 from xltree.xlsx.addresses import address, column_letters
 from xltree.xlsx.autofit import Fit
 from xltree.xlsx.charts import native_chart
@@ -21,6 +23,8 @@ from xltree.xlsx.theme import Look, look
 
 # In the unit that drawings are measured in.
 _A_CENTIMETRE, _A_DIGIT = 360_000, 66_675
+# Numbered well past the formats that cells have.
+_RULE_FORMATS = {code: NumberFormat(number, code) for number, code in enumerate(CELL_FORMATS, 300)}
 
 
 def set_up_page(page: Any, sheet: Sheet, fit: Fit) -> None:
@@ -65,7 +69,9 @@ def _add_rules(page: Any, sheet: Sheet) -> None:
         font = Font(bold=appearance.bold or None, color=_colour(appearance.colour)) if appearance.colour else None
         fill = PatternFill(bgColor=_colour(appearance.fill)) if appearance.fill else None
         border = _border(appearance) if appearance.edges else None
-        rule = Rule("expression", formula=[condition], dxf=DifferentialStyle(font=font, fill=fill, border=border))
+        number_format = _RULE_FORMATS.get(appearance.format)
+        changes = DifferentialStyle(font=font, numFmt=number_format, fill=fill, border=border)
+        rule = Rule("expression", formula=[condition], dxf=changes)
         page.conditional_formatting.add(area.address(), rule)
     for area, source, other in sheet.dropdowns:
         objects = other is not Other.TAKEN

@@ -1,9 +1,11 @@
 """Reads a workbook that xltree wrote back into sheets: their texts, numbers and looks, without formulas or rules."""
 
+import datetime
 import io
 from typing import Any
 
 import openpyxl
+from openpyxl.utils.datetime import to_excel
 
 from xltree.xlsx.sheet import Sheet
 from xltree.xlsx.theme import formatted
@@ -24,7 +26,7 @@ def _sheet(page: Any) -> Sheet:
             if cell.has_style:
                 if cell.style_id not in styles:
                     styles[cell.style_id] = _style(cell)
-                sheet.put(cell.row, cell.column, cell.value, styles[cell.style_id])
+                sheet.put(cell.row, cell.column, _value(cell), styles[cell.style_id])
     for merged in page.merged_cells.ranges:
         sheet.cell(merged.min_row, merged.min_col).span = merged.max_col - merged.min_col + 1
     for columns in page.column_dimensions.values():
@@ -32,6 +34,12 @@ def _sheet(page: Any) -> Sheet:
     sheet.heights = {row: dimension.height for row, dimension in page.row_dimensions.items() if dimension.height}
     sheet.block_starts = [page_break.id + 1 for page_break in page.row_breaks.brk]
     return sheet
+
+
+def _value(cell: Any) -> Any:
+    """openpyxl turns a number into a date if it is shown as one."""
+    is_dated = isinstance(cell.value, datetime.date | datetime.time | datetime.timedelta)
+    return to_excel(cell.value) if is_dated else cell.value  # type: ignore[no-untyped-call]
 
 
 def _style(cell: Any) -> str:

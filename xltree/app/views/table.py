@@ -9,6 +9,7 @@ from xltree.app.views.screen import Screen, waiting
 from xltree.lesson_files import lessons
 from xltree.options import OPTIONS, Group, Options
 from xltree.table.columns import Typist
+from xltree.table.date_columns import holds_dates
 from xltree.table.locate import Located
 from xltree.table.spelling import tidy
 from xltree.words import plural, shorten
@@ -57,12 +58,15 @@ def _sources(screen: Screen) -> Html:
 
 def _as_read(screen: Screen, found: Located) -> Html:
     table = screen.study.model.training if screen.study else None
-    raw, heads = Typist(found, screen.study.options if screen.study else Options()).raw, []
+    typist = Typist(found, screen.study.options if screen.study else Options())
+    raw, heads = typist.raw, []
     for position, name in enumerate(found.columns):
         part = part_of(table, name) if table else ""
         choices: dict[str, str] = {} if part else {"": "As recognised"}
         could_be_numbers = raw[name].marks and raw[name].declared.labels is None
         choices |= {one: words for one, words in PART_WORDS.items() if could_be_numbers or one not in _OF_NUMBERS}
+        if holds_dates(typist, name):
+            choices[Part.NUMBERS] = "Dates or times"
         chooser = select(f"column-{position}", choices, part, "part", aria_label=f"{name} is")
         heads.append(tag(f"th.{part}" if part else "th", tag("span", name), chooser, scope="col"))
     columns = [found.cells(name) for name in found.columns]

@@ -10,9 +10,10 @@ from xltree.app.views.table import lesson_picker
 from xltree.documents.fragment import node_html
 from xltree.options import Group
 from xltree.planner.tree import Place
+from xltree.quantities import Quantity
 from xltree.render.picture import draw_tree
 from xltree.study import Study
-from xltree.words import number, plural, rounded
+from xltree.words import plural, rounded
 
 _FIRST = ("algorithm", "criterion", "max_depth", "prune", "test")
 _MOST_RULES = 200
@@ -115,11 +116,12 @@ def _other_split(study: Study, place: Place) -> Html | None:
         )
     ]
     if place.node.split and place.node.split.numeric:
+        quantity = place.column.quantity
         box = tag(
             "input",
             type="text",
-            inputmode="decimal",
-            value=number(place.node.split.threshold),
+            inputmode="decimal" if quantity is Quantity.NUMBERS else None,
+            value=quantity.spell(place.node.split.threshold),
             id="control-threshold",
             name="threshold",
             data_do="force",

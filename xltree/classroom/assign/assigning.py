@@ -48,11 +48,13 @@ def assign(
     **options: Any,
 ) -> Assigned:
     """Write a worksheet and an answer key for each row of `roster`, or one pair without a roster."""
-    study = make_study(source, options, progress, Group.ASSIGNING, Group.ROSTER)
-    destination, notices = Output.to(output, force, [*study.inputs, *paths_of(roster)]), list(study.notices)
-    folder = destination.path
+    folder = Output.to(output, force).path
     earlier = read_assignment(folder) if folder and not force and (folder / MANIFEST).exists() else None
     before = earlier.assignment if earlier else None
+    if before and not options.get("dates"):
+        options["dates"] = before.options.dates  # the table is read as it was then
+    study = make_study(source, options, progress, Group.ASSIGNING, Group.ROSTER)
+    destination, notices = Output.to(output, force, [*study.inputs, *paths_of(roster)]), list(study.notices)
     if study.options.paper:
         study = cut_to_fit(study, notices)
     assignment = _set_or_resume(study, roster, before, folder, notices, progress)

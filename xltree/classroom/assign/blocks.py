@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from xltree.choices import Statistic
 from xltree.classroom.assign.instructions import Lists
+from xltree.classroom.assign.naming import box_format
 from xltree.classroom.assign.slots import Aid, Pick, Slot, Use
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.exercise import Position
@@ -19,7 +20,7 @@ from xltree.emitter.target import GroupCells
 from xltree.planner.criteria import TIE
 from xltree.planner.explain import average_gain
 from xltree.planner.stopping import FOUND_BY_SEARCH
-from xltree.table.statistics import safe_decimals
+from xltree.table.statistics import cut_rounding
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import Content, Formula, listed, literal
 from xltree.xlsx.theme import formatted
@@ -77,7 +78,7 @@ class BlockWriter:
             return ""
         data, node = self.layout.data, Selection("", self.layout.tests, self.position.rows)
         column = data.table.attributes[self.assignment.questions[question].split.attribute]
-        return statistic_formula(data, Statistic.MEAN, column, node, safe_decimals(column.data))
+        return statistic_formula(data, Statistic.MEAN, column, node, cut_rounding(column))
 
     def _slot(self, cell: Cell, step: Step | Aid, use: Use, tolerance: Tolerance = EXACT) -> str:
         self.slots.append(Slot(cell, step, use, tolerance))
@@ -117,16 +118,19 @@ class BlockWriter:
         for aid in dict.fromkeys(scratch):
             if aid and aid.address not in scores.values():
                 self._slot(aid, Aid.SCRATCH, Use(use.needed))
-        return Part(self._box(entry, use) if self.assignment.questions[question].has_box else "", rows, scores)
+        return Part(
+            self._box(entry, question, use) if self.assignment.questions[question].has_box else "", rows, scores
+        )
 
-    def _box(self, entry: Entry, use: Use) -> str:
+    def _box(self, entry: Entry, question: int, use: Use) -> str:
         """The usual format shows as many digits as the threshold has, which would be a hint."""
         assert entry.cut
-        entry.cut.style = formatted("left", "General")
+        shape = box_format(self.assignment.column_of(question))
+        entry.cut.style = formatted("left", shape)
         if entry.labels:
             below, above, *_ = entry.labels
-            below.style = formatted("left", bound_format("General", is_above=False))
-            above.style = formatted("left", bound_format("General", is_above=True))
+            below.style = formatted("left", bound_format(shape, is_above=False))
+            above.style = formatted("left", bound_format(shape, is_above=True))
             above.set_formula(f'IF({entry.cut}="","above it",{entry.cut})')
         return self._slot(entry.cut, Step.THRESHOLDS, use)
 

@@ -116,6 +116,8 @@ def _threshold_task(assignment: Assignment, book: Book) -> str:
     score = book.formulas.columns[book.problem.criterion.picks_trial].heading
     if statistic := assignment.options.thresholds.statistic:
         task = f"Cut each number at the node's {statistic}."
+        if any(column.cell_format for column in assignment.table.attributes):
+            task += " A date or time is a number too: type one as 2024-03-15 or 09:30:00, or use a formula."
     elif cuts_by_attribute(assignment.questions):
         task = f"A few cuts of each number are listed. Score each, then pick the one that is highest under {score}."
     else:

@@ -1,5 +1,7 @@
 """The dropdowns with which a student names a block's node, and the column on Data that follows them."""
 
+import numpy as np
+
 from xltree.classroom.assign.instructions import Lists
 from xltree.classroom.assign.slots import Aid, Slot, Use
 from xltree.classroom.assignment import Assignment
@@ -9,11 +11,22 @@ from xltree.classroom.questions import Question
 from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.records import Records
 from xltree.emitter.sheets.level.layout import Layout
+from xltree.quantities import FIRST_DAY_SHOWN, SECONDS_A_DAY
+from xltree.table.model import Column
 from xltree.xlsx.cells import Cell, Strip
 from xltree.xlsx.formulas import Content, Value, added, listed, literal
+from xltree.xlsx.theme import formatted
 
 YES, NO = "yes", "no"
 LOW, HIGH = "at or below", "above"
+
+
+def box_format(column: Column) -> str:
+    """For a threshold that a student works out. It is the same whatever the right one is."""
+    if not column.cell_format:
+        return "General"
+    with_seconds = FIRST_DAY_SHOWN + 1 / SECONDS_A_DAY
+    return column.quantity.cell_format(np.append(column.data, with_seconds))
 
 
 def question_answers(assignment: Assignment) -> list[list[Value]]:
@@ -53,6 +66,7 @@ def write_naming(
         threshold = None
         if any(question.has_box for question in questions):
             threshold = add("Threshold, if a number", level, turn.threshold if turn else None)
+            _show_dates(assignment, asked, threshold)
         layout.sheet.offer(asked.area, lists.questions)
         layout.sheet.offer(answer.area, lists.answers)
         naming.append(Naming(asked.address, answer.address, threshold.address if threshold else ""))
@@ -63,6 +77,14 @@ def write_naming(
         factors.append(f"({added(takes_branch)})")
     member.formula = "*".join(factors)
     return naming
+
+
+def _show_dates(assignment: Assignment, asked: Cell, threshold: Cell) -> None:
+    """The attribute that is picked decides how its threshold is shown."""
+    for position, question in enumerate(assignment.questions):
+        if (column := assignment.column_of(position)).cell_format:
+            is_picked = f"{asked:$}={literal(question.shown)}"
+            threshold.sheet.highlight(threshold.area, is_picked, formatted("", box_format(column)))
 
 
 def _records_answer(data: Records, question: Question, box: Cell | None) -> str:

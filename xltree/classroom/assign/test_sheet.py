@@ -17,6 +17,7 @@ from xltree.words import capitalised, shorten
 from xltree.xlsx.cells import Cell, across
 from xltree.xlsx.formulas import Formula, added
 from xltree.xlsx.sheet import Sheet
+from xltree.xlsx.theme import formatted
 
 
 def write_test_sheet(
@@ -31,9 +32,10 @@ def write_test_sheet(
     actual: list[Cell] = []
     predicted: list[Cell] = []
     weights: list[Cell] = []  # if the table has them, they stand just before the class
+    styles = [formatted("left", column.cell_format) for column in test.columns]
     for record, prediction in zip(zip(*map(data.values, test.columns)), predictions):
         line = sheet.line()
-        *_, weight, answer = line.add_all(record, "left")
+        *_, weight, answer = map(line.add, record, styles)
         weights.append(weight)
         actual.append(answer)
         predicted.append(line.add(form.stored(prediction), "decimal left" if numeric else "left"))

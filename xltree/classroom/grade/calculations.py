@@ -10,7 +10,7 @@ from xltree.arrays import Array
 from xltree.classroom.assignment import Assignment
 from xltree.classroom.exercise import Position
 from xltree.classroom.form import Block, Part, Row
-from xltree.classroom.grade.entries import is_blank, is_error, number_in
+from xltree.classroom.grade.entries import is_blank, is_error, number_in, value_in
 from xltree.classroom.grade.footing import Lines, check_footing
 from xltree.classroom.grade.marks import MISCOUNTED, NO_ZERO_GUARD, WHOLE_TABLE, Marker, Mistake
 from xltree.classroom.grade.numbers import Expected, Number, Symptoms, mark_number, symptoms_of
@@ -96,7 +96,10 @@ class Calculations:
         """`counted_above` is what the student counted for this node on the level above."""
         position, root = self.position, self.position.exercise.root
         typed = {
-            question: number_in(self.marker.entry(block.parts[question].threshold)) for question in position.thresholds
+            question: value_in(
+                self.marker.entry(block.parts[question].threshold), self.assignment.column_of(question).quantity
+            )
+            for question in position.thresholds
         }
         thresholds = {question: threshold for question, threshold in typed.items() if threshold is not None}
         candidates = position.weigh(thresholds) if thresholds else position.candidates

@@ -30,7 +30,18 @@ from xltree.classroom.tolerance import Tolerance
 from xltree.planner.criteria import GAIN, TIE, Score
 from xltree.planner.stopping import FOUND_BY_SEARCH
 from xltree.planner.tally import Tally
+from xltree.quantities import SECONDS_A_DAY, Quantity
 from xltree.xlsx.formulas import Value
+
+# A mean or median may be given to the day, or to the minute.
+_ROUGHEST = {Quantity.DATES: 1, Quantity.TIMES: 60 / SECONDS_A_DAY}
+_ROUNDED_TO_THE_SECOND = 0.501 / SECONDS_A_DAY
+
+
+def _is_near(typed: float, truth: float, quantity: Quantity, divides_alike: bool) -> bool:
+    if quantity is Quantity.NUMBERS:
+        return Tolerance(1 if divides_alike else abs(truth)).accepts(typed, truth)
+    return abs(typed - truth) < (_ROUGHEST[quantity] if divides_alike else _ROUNDED_TO_THE_SECOND)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,19 +105,20 @@ class Choices:
 
     def _mark_box(self, question: int) -> None:
         position, typed = self.position, self.worked.thresholds.get(question)
-        truth, is_right = position.thresholds[question], False
+        truth, is_right, quantity = position.thresholds[question], False, self.assignment.column_of(question).quantity
         if typed is not None:
             best, trial = position.trial(question), position.weigh({question: typed})[question].entry
             assert trial
             if self.assignment.options.thresholds.statistic:
                 divides_alike = trial.branches[0].tally == best.branches[0].tally
-                is_right = Tolerance(1 if divides_alike else abs(truth)).accepts(typed, truth)
+                is_right = _is_near(typed, truth, quantity, divides_alike)
             else:
                 score = position.problem.criterion.picks_trial
                 is_right = (
                     trial.standing.can_split and trial.scores[score] >= best.scores[score] - TIE * position.tally.unit
                 )
-        self.marker.mark(self.block.parts[question].threshold, truth, verdict_of(is_right, False), NOT_THE_CUT)
+        shown = truth if quantity is Quantity.NUMBERS else quantity.spell(truth)
+        self.marker.mark(self.block.parts[question].threshold, shown, verdict_of(is_right, False), NOT_THE_CUT)
 
     def _mark_pick(self, address: str, best: Sequence[int], score: Score, rivals: Sequence[int]) -> None:
         """It follows if it leads by the student's own numbers, whether or not they weighed what cannot divide."""

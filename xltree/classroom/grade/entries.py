@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterable
 
 from xltree.classroom.tolerance import Tolerance
+from xltree.quantities import Quantity
+from xltree.table.dates import read_date, typed_date
 from xltree.table.numbers import parse_number
 from xltree.table.spelling import fold, tidy
 from xltree.xlsx.formulas import Value
 
 _ERROR = re.compile(r"#[A-Z/0]+[!?]|#N/A|Err:\d+")
 _DATE = re.compile(r"(?P<year>\d{4})-0?(?P<month>\d\d?)-0?(?P<day>\d\d?)")
+_READ_FROM_A_CELL = re.compile(r"\d{4}-\d\d-\d\d|(\d{4}-\d\d-\d\d |.* days?, )?\d\d?:\d\d:[\d.]+|-?PT.*")
 # What people put where there is nothing to put.
 _NOTHING = frozenset({"", "-", "–", "—", "n/a", "na"})
 _LARGEST = 1e100
@@ -24,6 +27,17 @@ def number_in(entry: Value | None) -> float | None:
         return entry if abs(entry) < _LARGEST else None
     readings = (parse_number(entry.strip(), mark) for mark in ".,")
     return next((number for number in readings if math.isfinite(number) and abs(number) < _LARGEST), None)
+
+
+def value_in(entry: Value | None, quantity: Quantity) -> float | None:
+    """A threshold, or a record's number. A cell that is shown as a date or time has been read as text."""
+    days = typed_date(entry or "", quantity)
+    return days if math.isfinite(days) else number_in(entry)
+
+
+def is_date_as_text(entry: Value | None) -> bool:
+    """Whether the cell surely holds text, since a real date or time is read in one form only."""
+    return isinstance(entry, str) and read_date(entry) is not None and not _READ_FROM_A_CELL.fullmatch(entry)
 
 
 def is_error(entry: Value | None) -> bool:

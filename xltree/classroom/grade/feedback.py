@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import groupby
 
 from xltree.classroom.assignment import Assignment
+from xltree.classroom.grade.entries import is_date_as_text, value_in
 from xltree.classroom.grade.marks import NO_BLOCK, Mark, Verdict
 from xltree.classroom.grade.pages import Page
 from xltree.classroom.grade.papers import Paper
@@ -17,6 +18,7 @@ from xltree.classroom.steps import STEP_TITLES
 from xltree.table.spelling import tidy
 from xltree.words import listing, number, rounded, shorten
 from xltree.xlsx.addresses import coordinates
+from xltree.xlsx.autofit import date_format_in
 from xltree.xlsx.cells import REST, Cell
 from xltree.xlsx.formulas import Value
 from xltree.xlsx.reader import read_sheets
@@ -93,6 +95,8 @@ def _with_entries(blank: Sheet, page: Page, is_data: bool) -> Sheet:
     sheet = replace(blank, cells={}, highlights=[])
     for place, cell in blank.cells.items():
         value = _entry(page.values.get(cell.address))
+        if (dated := date_format_in(look(cell.style).format)) and not is_date_as_text(value):
+            value = value_in(value, dated[0]) or value
         sheet.cells[place] = Cell(sheet, cell.row, cell.column, value, "", cell.style, cell.span)
     for cell in blank.cells.values():
         for covered in range(cell.column + 1, cell.column + cell.span):

@@ -12,7 +12,7 @@ from xltree.classroom.exercise import Exercise, Position, Turn
 from xltree.classroom.form import Block, Naming
 from xltree.classroom.grade.calculations import Calculations
 from xltree.classroom.grade.choices import Choices
-from xltree.classroom.grade.entries import number_in, position_of
+from xltree.classroom.grade.entries import is_date_as_text, number_in, position_of, value_in
 from xltree.classroom.grade.marks import Mark, Marker
 from xltree.classroom.grade.papers import Paper
 from xltree.classroom.grade.predictions import Branch, Grown, mark_test
@@ -102,6 +102,11 @@ class _Walk:
         worked = Calculations(self.assignment, position, marker).mark(block, counted_above)
         choices = Choices(self.assignment, position, block, marker, worked)
         choices.mark_thresholds()
+        self.remarks += [
+            f"{block.sheet}!{part.threshold} holds text, so no formula can compare with it. Type it as on Data."
+            for part in block.parts
+            if is_date_as_text(marker.entry(part.threshold))
+        ]
         choices.mark_split()
 
         with_leaves, question = self._questions_followed(choices)
@@ -135,7 +140,7 @@ class _Walk:
         branch = position_of(values.get(naming.answer), self.assignment.form.answers[question])
         if branch is None:
             return None
-        threshold = number_in(values.get(naming.threshold))
+        threshold = value_in(values.get(naming.threshold), self.assignment.column_of(question).quantity)
         if questions[question].has_box and threshold is None and branch != MISSING_APART:
             place = f"{block.sheet}!{naming.threshold}"
             self.remarks.append(

@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook
 
 from xltree.classroom.grade.statuses import Status, Ungradable
 from xltree.classroom.grade.submissions import WORKBOOK_SUFFIXES, Handed
-from xltree.table.readers.sheets import DAMAGE, FAR_CELL
+from xltree.table.readers.sheets import DAMAGE, FAR_CELL, panic_as_damage
 from xltree.table.spelling import raw_cell
 from xltree.xlsx.addresses import column_letters
 from xltree.xlsx.archive import WORKBOOK_PART, sheet_parts, unpacked_size
@@ -83,6 +83,7 @@ def _read_formulas(archive: zipfile.ZipFile) -> dict[str, Page]:
     raise Ungradable(Status.FOREIGN, "not an xlsx or ods workbook")
 
 
+@panic_as_damage()
 def _read_values(book: CalamineWorkbook, name: str) -> dict[str, Value]:
     rows: Any = book.get_sheet_by_name(name, load_merged_cells=False).to_python(False, preserve_errors=True)
     return {

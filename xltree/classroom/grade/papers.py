@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xltree.classroom.assignment import Assignment, Student
-from xltree.classroom.grade.entries import same_label
+from xltree.classroom.grade.entries import same_label, value_in
 from xltree.classroom.grade.pages import Page
 from xltree.classroom.grade.statuses import Status, Ungradable
 from xltree.emitter.labels import stored_cells
+from xltree.quantities import SECONDS_A_DAY, Quantity
 from xltree.table.spelling import tidy
 from xltree.xlsx.addresses import address
+from xltree.xlsx.formulas import Value
 
 # The sheets of a submission, under the names that they were handed out with.
 Paper = dict[str, Page]
@@ -72,11 +74,18 @@ class Registry:
         handed_out = Counter(zip(*(stored_cells(column, self.assignment.legends) for column in table.columns)))
         rows, columns = range(2, len(table) + 2), range(2, len(table.columns) + 2)
         found = Counter(tuple(page.values.get(address(row, column), "") for column in columns) for row in rows)
-        return found == handed_out or _as_text(found) == _as_text(handed_out)
+        quantities = [column.quantity for column in table.columns]
+        return found == handed_out or _as_text(found, quantities) == _as_text(handed_out, quantities)
 
 
-def _as_text(records: Counter[tuple[str | float, ...]]) -> Counter[tuple[str, ...]]:
-    return Counter(tuple(map(tidy, record)) for record in records.elements())
+def _as_text(records: Counter[tuple[Value, ...]], quantities: list[Quantity]) -> Counter[tuple[str, ...]]:
+    return Counter(tuple(map(_cell_text, record, quantities)) for record in records.elements())
+
+
+def _cell_text(cell: Value, quantity: Quantity) -> str:
+    days = None if quantity is Quantity.NUMBERS else value_in(cell, quantity)
+    # An ods file keeps a time only to a hundredth of a second. The offset keeps a half from rounding either way.
+    return tidy(cell) if days is None else f"{days * SECONDS_A_DAY + 0.0001:.2f}"
 
 
 def _lost(page: Page, landmarks: Mapping[str, str]) -> dict[str, str]:

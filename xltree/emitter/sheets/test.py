@@ -123,6 +123,8 @@ def _add_steps(records: Records, routes: Routes, judged: Judged) -> str:
             answers.append(values[place.column.name][record] if place.children else "")
         formula = routes.answer(node, addresses)
         answer = records.add(f"Answer {step}", answers, np.arange(len(table)), "quiet centre", formula)
+        for name in tree.asked:
+            records.show_dates(answer, table[name])
         formula = routes.next_node(node, answer.here)
         node = records.add_numbers(f"Node no. {step}", after + 1, "quiet centre", formula).here
     return node

@@ -8,6 +8,7 @@ from xltree.live_workbook.tables import PHRASE, WORD, Working
 from xltree.table.model import MISSING
 from xltree.table.raw_column import NO_NUMBER
 from xltree.table.spelling import MISSING_MARKS
+from xltree.table.statistics import KEPT_DIGITS
 from xltree.xlsx.formulas import first_that_holds, literal
 
 GAP = literal(MISSING)
@@ -18,7 +19,6 @@ LIKE_NAN = sorted(NO_NUMBER - MISSING_MARKS)
 
 _LOOK_ALIKES = {" ": "", "*": "∗", "?": "¿", "~": "∼"}
 _BETWEEN_MARKS = "¦"
-_MOST_DIGITS = 15
 
 
 def substituted(text: object, replacements: Iterable[tuple[str, str]]) -> str:
@@ -99,7 +99,7 @@ class CellText:
         local, unsigned = f'SUBSTITUTE({tidied},".",{self.decimal_mark:$})', f'SUBSTITUTE({tidied},"-","")'
         # VALUE also reads dates, times and percentages, but not with an exponent after them.
         is_plain = f'ISNUMBER(VALUE(LEFT({local},FIND("e",LOWER({tidied})&"e")-1)&"e0"))'
-        is_code = f'OR({has_leading_zero(unsigned)},FIND(".",{unsigned}&".")>{_MOST_DIGITS + 1})'
+        is_code = f'OR({has_leading_zero(unsigned)},FIND(".",{unsigned}&".")>{KEPT_DIGITS + 1})'
         spelt = f'IF(OR({is_code},ISNUMBER(FIND(",",{tidied})),NOT({is_plain})),"",IFERROR(VALUE({local})*1,""))'
         may_be = is_one_of(f'LEFT({tidied}&" ",1)', f"+-.{digits}")
         return f'IF(ISNUMBER({tidied}),VALUE({tidied}&"")*1,IF({may_be},{spelt},""))'

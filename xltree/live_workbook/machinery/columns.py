@@ -8,11 +8,13 @@ from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.pasted import Pasted
 from xltree.live_workbook.settings import LAST_COLUMN
 from xltree.live_workbook.tables import Column, highest
-from xltree.table.statistics import SAFE_DIGITS
-from xltree.xlsx.formulas import added, literal
+from xltree.table.statistics import DATE_DECIMALS, HAIR, SAFE_DIGITS
+from xltree.xlsx.formulas import added, listed, literal
 
 # In place of a first record's number, for a key that only records without a class have.
 UNCOUNTED = '"no class"'
+# In place of a serial number, for a value with more digits than its column's statistics keep.
+LONG = '"long"'
 
 
 def write_columns(machinery: Machinery) -> None:
@@ -48,6 +50,11 @@ def distinct_name(headings: Column, column: int) -> str:
 def said_to_be_labels(machinery: Machinery, column: int) -> str:
     role, ordered = machinery.columns.role[column], machinery.columns.ordered[column]
     return f'OR({role}="{Role.LABELS}",{role}="{Role.ALWAYS_LABELS}",{ordered}>0)'
+
+
+def hair(is_dated: object) -> str:
+    """To add to a threshold that is compared with a time, since the two may be rounded differently."""
+    return f"{is_dated}*{literal(HAIR)}"
 
 
 def magnitude(size: str) -> str:
@@ -114,8 +121,15 @@ def _write_contents(machinery: Machinery, column: int) -> None:
     columns.all_numbers[column].set_formula(f"IF(OR({numbers}=0,{numbers}+{no_numbers}<{known},{are_labels}),0,1)")
     columns.different[column].set_formula(f"{columns.ordered[column]}+COUNT({cells.firsts[column]})")
     columns.has_gaps[column].set_formula(f"MIN(1,SUMPRODUCT(({keys}={GAP_KEY})*{machinery.records.counts}))")
-    largest = f"MAX(MAX({cells.values[column]}),-MIN({cells.values[column]}))"
-    columns.decimals[column].set_formula(f"IF({numbers}=0,0,{SAFE_DIGITS}-{magnitude(largest)})")
+    least = columns.least[column].set_formula(f"MIN({cells.values[column]})")
+    most = columns.most[column].set_formula(f"MAX({cells.values[column]})")
+    largest = f"MAX({most},-{least})"
+    role = columns.role[column]
+    is_dated = columns.is_dated[column].set_formula(f'IF(OR({role}="{Role.DATES}",{role}="{Role.TIMES}"),1,0)')
+    decimals = f"IF({is_dated}=1,{DATE_DECIMALS},{SAFE_DIGITS}-{magnitude(largest)})"
+    columns.decimals[column].set_formula(f"IF({numbers}=0,0,{decimals})")
+    last_digit = f"IF(COUNTIF({cells.serials[column]},{LONG})>0,10^-{columns.decimals[column]},0)"
+    columns.lift[column].set_formula(f"IF({is_dated}=1,{literal(HAIR)},{last_digit})")
 
 
 def _write_use(machinery: Machinery, column: int) -> None:
@@ -128,7 +142,8 @@ def _write_use(machinery: Machinery, column: int) -> None:
 
     firsts, keys = machinery.cells.firsts[column], machinery.cells.keys[column]
     distinct = f"(COUNT({firsts})+COUNTIF({firsts},{UNCOUNTED})-MIN(1,COUNTIF({keys},{GAP_KEY})))"
-    is_wanted = f'OR({role}="{Role.USE}",{role}="{Role.ALWAYS_LABELS}",ISNUMBER({columns.cut_at[column]}))'
+    is_used = listed(f'{role}="{use}"' for use in (Role.USE, Role.ALWAYS_LABELS, Role.DATES, Role.TIMES))
+    is_wanted = f"OR({is_used},ISNUMBER({columns.cut_at[column]}))"
     is_judged = f"AND({candidate}=1,{columns.ordered[column]}=0,NOT({is_wanted}))"
     identifier = columns.identifier[column]
     identifier.set_formula(f"IF({is_judged},IF({looks_like_identifier(machinery, column, distinct)},1,0),0)")

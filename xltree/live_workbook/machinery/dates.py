@@ -4,11 +4,11 @@ Programs differ in what they see of a format. So no cell holds that, but only th
 CELL is volatile in Excel, so nothing but the warning may depend on any of this.
 """
 
-from collections.abc import Callable
+from dataclasses import dataclass
 
-from xltree.live_workbook.choices import DAYS_OF_A_LIFETIME
+from xltree.live_workbook.choices import DAYS_OF_A_LIFETIME, Role
 from xltree.live_workbook.machinery.layout import Machinery
-from xltree.live_workbook.tables import NUMBER, Working, highest, working
+from xltree.live_workbook.tables import NUMBER, Column, Working, highest, working
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added, first_that_holds, listed, literal
 
@@ -27,18 +27,42 @@ _SAMPLES = {
 }
 
 
-def write_date_signs(machinery: Machinery) -> Callable[[int], str]:
-    """Gives, for a column, the condition that it seems to hold dates or times, and Settings says nothing of it."""
+@dataclass(frozen=True)
+class DateSigns:
+    """Each method gives a condition on a column."""
+
+    machinery: Machinery
+    samples: Column  # how many of its sampled numbers could be judged
+    dates: Column  # and how many of those are shown as dates or times
+
+    def are_unannounced(self, column: int) -> str:
+        return f'AND({self.dates[column]}>0,{self.machinery.columns.role[column]}="")'
+
+    def are_the_classes(self, column: int) -> str:
+        return f"AND({self.dates[column]}>0,{self.machinery.totals.target}={column + 1})"
+
+    def are_not_as_announced(self, column: int) -> str:
+        """As with 2024 among dates, or 5 among times, which `build` refuses."""
+        columns, values = self.machinery.columns, self.machinery.cells.values[column]
+        are_mixed = f"AND({self.dates[column]}>0,{self.dates[column]}<{self.samples[column]})"
+        has_a_time = f'COUNTIFS({values},">=0",{values},"<1")>0'
+        has_a_date = f"MAX({values})>={DAYS_OF_A_LIFETIME.start}"
+        is_other = f'IF({columns.role[column]}="{Role.DATES}",{has_a_time},{has_a_date})'
+        return f"AND({columns.is_dated[column]}*{columns.is_number[column]}=1,OR({are_mixed},{is_other}))"
+
+
+def write_date_signs(machinery: Machinery) -> DateSigns:
+    """A column is judged unless Settings says that it holds numbers or labels."""
     columns = machinery.columns
     table = working(machinery.choices.sheet, "Some numbers of each column, and whether they are dates", columns.rows)
     is_in_play = f"OR({columns.used[0]}=1,{machinery.totals.target:$}={columns.number[0]})"
-    is_judged = f'IF(AND({is_in_play},{columns.role[0]}="",ISTEXT({columns.cut_at[0]})),1,0)'
+    is_judged = f'IF(AND({is_in_play},OR({columns.role[0]}="",{columns.is_dated[0]}=1)),1,0)'
     judged, recent, lifelong = table.column("Is judged"), table.column("Likely days"), table.column("Could be days")
     judged.fill_down(is_judged)
     lifelong.fill(lambda column: f"IF({_are_days_of_a_lifetime(machinery, column)},1,0)")
     recent.fill(lambda column: f"IF({_are_recent_or_named(machinery, column)},{lifelong[column]},0)")
 
-    verdicts = []
+    verdicts, are_sampled = [], []
     for name, sample in _SAMPLES.items():
         number, row = _write_sample(machinery, table, name, sample)
         cell = machinery.data.cell(row, columns.number[0])
@@ -50,9 +74,13 @@ def write_date_signs(machinery: Machinery) -> Callable[[int], str]:
             (f'{code}="G"', f"{recent[0]}"),  # a format that the program does not know passes for General
             (f'{code}=""', f"{lifelong[0]}"),
         ]
+        are_sampled.append(f"IF({row}*{number}=0,0,1)")
         verdicts.append(table.column("Is a date"))
         verdicts[-1].fill_down(first_that_holds(cases, "0"))
-    return lambda column: f"{added(verdict[column] for verdict in verdicts)}>0"
+    signs = DateSigns(machinery, table.column("Sampled"), table.column("Dates"))
+    signs.samples.fill_down(added(are_sampled))
+    signs.dates.fill_down(added(verdict[0] for verdict in verdicts))
+    return signs
 
 
 def _write_sample(machinery: Machinery, table: Working, name: str, sample: str) -> tuple[Cell, Cell]:

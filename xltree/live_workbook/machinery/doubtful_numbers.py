@@ -19,7 +19,7 @@ _SIGNS = "$€£¥₹%"
 _NO_NUMBER, _A_NUMBER = '"×"', '"#"'
 
 
-def _is_taken_for_labels(machinery: Machinery, column: int) -> str:
+def is_taken_for_labels(machinery: Machinery, column: int) -> str:
     columns = machinery.columns
     unasked = f"NOT({said_to_be_labels(machinery, column)})"
     return f"{columns.candidate[column]}=1,{columns.all_numbers[column]}=0,{unasked}"
@@ -30,7 +30,7 @@ def has_stray_text(machinery: Machinery, column: int) -> str:
     different_numbers = f'COUNTIFS({cells.firsts[column]},">0",{cells.values[column]},"<1E+99")'
     strays = f"{columns.known[column]}-{columns.no_numbers[column]}-{columns.numbers[column]}"
     are_few = f"{strays}<={MOST_STRAYS}*SUM({machinery.records.filled})"
-    return f"AND({_is_taken_for_labels(machinery, column)},{different_numbers}>={FEWEST_NUMBERS},{are_few})"
+    return f"AND({is_taken_for_labels(machinery, column)},{different_numbers}>={FEWEST_NUMBERS},{are_few})"
 
 
 def write_number_shapes(machinery: Machinery) -> Callable[[int], str]:
@@ -48,7 +48,7 @@ def write_number_shapes(machinery: Machinery) -> Callable[[int], str]:
         shape, known = f'IF({first}="",{second},{first})', f'SUMPRODUCT(({along}<>"")*1)'
         are_alike = f"{known}>0,{shape}<>{_NO_NUMBER},SUMPRODUCT(({along}={shape})*1)={known}"
         are_enough = f"OR({shape}={_A_NUMBER},{known}>=MIN({_FEWEST_WITH_A_UNIT},{count - 1}))"
-        return f"AND({_is_taken_for_labels(machinery, column)},{are_alike},{are_enough})"
+        return f"AND({is_taken_for_labels(machinery, column)},{are_alike},{are_enough})"
 
     return are_numbers
 

@@ -10,7 +10,8 @@ from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.nodes import number_branches, write_branches, write_decisions, write_root
 from xltree.live_workbook.machinery.packing import mass_of_counts, plain_mass, write_mass_tables
 from xltree.live_workbook.machinery.search import Search
-from xltree.live_workbook.tables import Column
+from xltree.live_workbook.machinery.thresholds_text import write_as_dates
+from xltree.live_workbook.tables import Column, working
 from xltree.planner.criteria import TIE
 from xltree.planner.splits import ABOVE, BELOW, MISSING_APART
 from xltree.xlsx.cells import Cell
@@ -28,6 +29,8 @@ def write_growing(machinery: Machinery) -> None:
     machinery.levels.slots.fill(lambda level: f"SUM({records.slots[level]})")
     machinery.levels.nodes.fill(lambda level: f"SUM({records.nodes[level]})")
     machinery.levels.used.fill(lambda level: f"MAX({records.slots[level]})")
+    shown = working(machinery.views, "Each slot's threshold, if it is a date or a time", machinery.slots.rows)
+    as_dates = write_as_dates(machinery, shown, machinery.slots.attribute[0], machinery.slots.threshold[0])
     write_root(machinery)
     write_decisions(machinery, 0)
     for level in range(machinery.capacity.levels):
@@ -35,7 +38,7 @@ def write_growing(machinery: Machinery) -> None:
             Search(machinery, level, column).write()
         _write_slots(machinery, level)
         _write_way_down(machinery, level)
-        write_branches(machinery, level)
+        write_branches(machinery, level, as_dates)
         write_decisions(machinery, level + 1)
     leaf = records.leaf.fill_down(f"MAX({records.counts[0]},{records.nodes.along(0)})")
     records.predicted.fill_down(f"IF({leaf}=0,0,{machinery.nodes.majority.pick(leaf)})")

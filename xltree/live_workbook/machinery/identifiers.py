@@ -1,5 +1,7 @@
 """table/identifiers.py as formulas, made from its constants."""
 
+from collections.abc import Iterable
+
 from xltree.live_workbook.machinery.cell_text import is_one_of, substituted
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.table import identifiers as rule
@@ -22,12 +24,25 @@ def looks_like_identifier(machinery: Machinery, column: int, distinct: str) -> s
     is_measure = listed(f'ISNUMBER(FIND(" {word} ",{columns.words[column]}))' for word in rule.MEASURES)
     counts_records = f"AND({_numbers_the_records(machinery, column)},NOT(OR({is_measure})))"
     as_numbers = f"IF({are_whole_and_distinct},OR({_names_an_id(machinery, column)},{counts_records}),FALSE)"
-    return f"IF({columns.is_number[column]}=1,{as_numbers},{as_labels})"
+    is_stamp = f"AND({as_labels},{_stamps_the_records(machinery, column)})"
+    return f"IF({columns.is_number[column]}=1,OR({as_numbers},{is_stamp}),{as_labels})"
+
+
+def _ends_with_one_of(words: Cell, endings: Iterable[str]) -> str:
+    return listed(f'RIGHT({words},{len(word) + 2})=" {word} "' for word in endings)
+
+
+def _stamps_the_records(machinery: Machinery, column: int) -> str:
+    values, words, days = machinery.cells.values[column], machinery.columns.words[column], rule.RECENT_DAYS
+    has_times = f"COUNT({machinery.cells.serials[column]})<{machinery.columns.numbers[column]}"
+    is_one_word = f'ISERROR(FIND(" ",TRIM({words})))'
+    are_days = f"MIN({values})>={days.start},MAX({values})<{days.stop},OR({is_one_word},{has_times})"
+    return f"AND(OR({_ends_with_one_of(words, rule.STAMP_WORDS)}),{are_days})"
 
 
 def _names_an_id(machinery: Machinery, column: int) -> str:
     name, words = machinery.columns.name[column], machinery.columns.words[column]
-    last_words = listed(f'RIGHT({words},{len(word) + 2})=" {word} "' for word in rule.ID_WORDS)
+    last_words = _ends_with_one_of(words, rule.ID_WORDS)
     endings = listed(f'EXACT(RIGHT({name},2),"{ending}")' for ending in rule.ID_ENDINGS)
     has_ending = f"AND(OR({endings}),{is_one_of(f'LEFT(RIGHT({name},3),1)', rule.BEFORE_ID_ENDING)})"
     unnamed = listed(f'EXACT({name},"{word}")' for word in rule.UNNAMED)

@@ -3,8 +3,8 @@
 from xltree.emitter.stopping import STOPS, NodeFacts
 from xltree.emitter.target import has_one_class
 from xltree.live_workbook.machinery.cell_text import GAP
-from xltree.live_workbook.machinery.columns import magnitude
 from xltree.live_workbook.machinery.layout import Machinery
+from xltree.live_workbook.machinery.thresholds_text import spelt
 from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.tables import Column
 from xltree.planner.conditions import AND, IS_BOUNDED, IS_LABEL, IS_MISSING
@@ -25,18 +25,11 @@ def number_branches(machinery: Machinery, column: object, asked: object) -> str:
     return f"2+IF({was_asked},0,{machinery.columns.has_gaps.pick(column)})"
 
 
-def answer(machinery: Machinery, column: object, branch: object, threshold: object) -> str:
+def answer(machinery: Machinery, column: object, branch: object, threshold: object, as_date: object) -> str:
     """A branch's label, without the attribute's name."""
     label = machinery.columns.labels.pick(column, branch)
-    side = f'IF({branch}={MISSING_APART + 1},{_MISSING},CHOOSE({branch},"<= ","> ")&{_spelt(threshold)})'
+    side = f'IF({branch}={MISSING_APART + 1},{_MISSING},CHOOSE({branch},"<= ","> ")&{spelt(threshold, as_date)})'
     return f"IF({machinery.columns.is_number.pick(column)}=1,{side},IF({label}={GAP},{_MISSING},{label}))"
-
-
-def _spelt(number: object) -> str:
-    """Each program writes a very small number in its own way, so this writes it as Python does: 4.5e-05."""
-    power = magnitude(f"ABS({number})")
-    small = f'ROUND({number}/10^{power},14)&IF({power}>-10,"e-0","e-")&ABS({power})'
-    return f"IF({power}<-4,{small},{number})"
 
 
 def write_root(machinery: Machinery) -> None:
@@ -58,8 +51,11 @@ def _majority(counts: Area) -> str:
     return counts.find(f"MAX({counts})", anchor="")
 
 
-def write_branches(machinery: Machinery, level: int) -> None:
-    """The children of a level's slots, which share the next depth's rows in order."""
+def write_branches(machinery: Machinery, level: int, as_dates: Column) -> None:
+    """The children of a level's slots, which share the next depth's rows in order.
+
+    `as_dates` has each slot's threshold, if it is a date or a time.
+    """
 
     def fill(column: Column, formula: str, otherwise: str = "0") -> Cell:
         return column.fill_down(f"IF({slot}=0,{otherwise},{formula})", rows)
@@ -81,7 +77,7 @@ def write_branches(machinery: Machinery, level: int) -> None:
     parent, question = fill(nodes.parent, of_slot(slots.node)), fill(nodes.question, of_slot(slots.attribute))
     position = fill(nodes.position, f"{place}-{of_slot(slots.end)}+{of_slot(slots.branches)}")
     fill(nodes.name, f'{of_parent(nodes.name)}&"."&{position}', '""')
-    said = fill(nodes.answer, answer(machinery, question, position, of_slot(slots.threshold)), '""')
+    said = fill(nodes.answer, answer(machinery, question, position, *map(of_slot, (slots.threshold, as_dates))), '""')
     condition = fill(nodes.branch, _condition(machinery, question, position, said), '""')
     fill(nodes.path, f"{of_parent(nodes.path)}&{literal(AND)}&{condition}" if level else f"{condition}", '""')
     fill(nodes.asked, f'{of_parent(nodes.asked)}&{question}&":"', '""')

@@ -8,8 +8,9 @@ from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.nodes import number_branches
 from xltree.live_workbook.machinery.packing import plain_mass
 from xltree.live_workbook.machinery.search import lowest, midpoint
+from xltree.live_workbook.machinery.thresholds_text import write_as_dates
 from xltree.live_workbook.node_names import as_name
-from xltree.live_workbook.tables import DECIMAL, NUMBER, Column, Columns, highest, working
+from xltree.live_workbook.tables import DECIMAL, NUMBER, PHRASE, Column, Columns, highest, working
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added, listed
 
@@ -32,6 +33,7 @@ class BranchRows:
     attribute: Column
     branch: Column
     counts: Columns
+    as_dates: Column  # for each column of Data: its threshold at the node, if that is a date or a time
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class BestThresholds:
     tried: str  # how many it has
     lacking: str  # how many of the node's records have no value for it
     threshold: Column  # empty text past the last
+    shown: Column  # the same, but as text if it is a date or a time
     below: Column
     above: Column
     impurity: Column
@@ -69,6 +72,10 @@ def list_branches(machinery: Machinery, picked: PickedNode) -> BranchRows:
     size = f"IF({columns.is_number[0]}=1,{of_number},{columns.different[0]})"
     sizes.fill_down(f"IF({slot}*{columns.used[0]}=0,0,{size})")
     ends.fill_down(f"SUM({sizes.so_far(0)})")
+    threshold = table.column("Threshold", NUMBER).fill_down(
+        f'IF({sizes[0]}=0,"",{machinery.slots.thresholds.pick(slot, number)})'
+    )
+    as_dates = write_as_dates(machinery, table, number, threshold)
 
     title = f"Where each record is counted: its row of the table × {capacity.classes}, plus its class"
     marks = working(machinery.views, title, records.rows).columns("Column", capacity.columns)
@@ -79,7 +86,9 @@ def list_branches(machinery: Machinery, picked: PickedNode) -> BranchRows:
 
     table = working(machinery.views, "The rows of its table", capacity.columns * capacity.values)
     position = table.column("Row").count_up()
-    rows = BranchRows(table.column("Column"), table.column("Branch"), table.columns("Count", capacity.classes))
+    rows = BranchRows(
+        table.column("Column"), table.column("Branch"), table.columns("Count", capacity.classes), as_dates
+    )
     attribute = rows.attribute.fill_down(f'IF({position}>MAX({ends:$}),0,COUNTIF({ends:$},"<"&{position})+1)')
     rows.branch.fill_down(f"IF({attribute}=0,0,{position}-{ends.pick(attribute)}+{sizes.pick(attribute)})")
     for place, counts in enumerate(rows.counts, 1):
@@ -101,16 +110,20 @@ def rank_thresholds(machinery: Machinery, picked: PickedNode, named: Cell) -> Be
     for values, code in ((low, cut), (high, after)):
         holder = highest(f"({codes:$}={code})*{machinery.records.number:$}")
         values.fill_down(f'IF(OR({record}=0,{code}={gap}),"",{machinery.cells.values.pick(holder, column)})')
+    thresholds = table.column("Threshold", NUMBER)
+    as_date = write_as_dates(machinery, table, column, thresholds[0])[0]
     best = BestThresholds(
         column=column,
         tried=f'COUNTIF({places:$},">0")',
         lacking=f"COUNTIF({codes:$},{gap})",
-        threshold=table.column("Threshold", NUMBER),
+        threshold=thresholds,
+        shown=table.column("Shown as", PHRASE),
         below=table.column("Below"),
         above=table.column("Above"),
         impurity=table.column("Impurity", DECIMAL),
     )
     best.threshold.fill_down(f'IF({high[0]}="",{low[0]},{midpoint(f"{low[0]}", f"{high[0]}")})')
+    best.shown.fill_down(f'IF({as_date}="",{thresholds[0]},{as_date})')
     best.below.fill_down(f"SUMPRODUCT(({codes:$}>0)*({codes:$}<={cut}))")
     best.above.fill_down(f"SUMPRODUCT(({codes:$}>{cut})*({codes:$}<{gap}))")
     # The missing values' branch is the same in every trial, and is counted in the best one's mass.

@@ -4,11 +4,12 @@ from xltree.emitter.criteria import FORMULAS
 from xltree.live_workbook.choices import LONGEST_KEY, FirstRow
 from xltree.live_workbook.criteria import counts_errors
 from xltree.live_workbook.machinery.cell_text import GAP_KEY, label_key
-from xltree.live_workbook.machinery.columns import UNCOUNTED, column_named
+from xltree.live_workbook.machinery.columns import LONG, UNCOUNTED, column_named
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.packing import packed_class
 from xltree.live_workbook.node_names import as_name
 from xltree.live_workbook.tables import highest
+from xltree.table.statistics import FINEST_PART
 from xltree.xlsx.formulas import added, first_that_holds
 
 # In place of a first record's number, where a key repeats but its label differs:
@@ -53,7 +54,9 @@ def _write_cells(machinery: Machinery, column: int) -> None:
     key = f'IF({columns.all_numbers[column]:$}=1,IF({value}="",{GAP_KEY},{value}),{label_key(tidied)})'
     cells.keys[column].fill_down(f'IF({columns.filled[column]:$}*{machinery.records.filled[0]}=0,"",{key})')
     # Whole numbers that count up all give the same here.
-    serial = f'IF({value}=INT({value}),{value}-COUNT({cells.values[column].so_far(0)}),"")'
+    decimals = f"{columns.decimals[column]:$}"
+    is_long = f"ABS({value}-ROUND({value},{decimals}))*{FINEST_PART}>=10^-{decimals}"
+    serial = f'IF({value}=INT({value}),{value}-COUNT({cells.values[column].so_far(0)}),IF({is_long},{LONG},""))'
     cells.serials[column].fill_down(f'IF({value}="","",{serial})')
 
 

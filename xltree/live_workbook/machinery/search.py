@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from xltree.choices import Thresholds
-from xltree.live_workbook.machinery.columns import magnitude
+from xltree.live_workbook.machinery.columns import hair, magnitude
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.packing import mass, mass_if_any, size, size_term
 from xltree.live_workbook.tables import Column, Columns, highest
+from xltree.table.statistics import KEPT_DIGITS
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added
 
-_DIGITS = 15
 _UP_TO = '"<="'
 # Above the mass of any one record.
 _MOST_IMPURITY = 8
@@ -19,7 +19,7 @@ _MOST_IMPURITY = 8
 def midpoint(low: str, high: str) -> str:
     """As the planner's: halfway, to 15 digits."""
     middle = f"({low}+{high})/2"
-    rounded = f"ROUND({middle},{_DIGITS - 1}-{magnitude(f'ABS({middle})')})"
+    rounded = f"ROUND({middle},{KEPT_DIGITS - 1}-{magnitude(f'ABS({middle})')})"
     return f"IF({rounded}<{high},{rounded},{low})"
 
 
@@ -161,7 +161,8 @@ class Search:
         middle = added(f"SMALL({values},SUMPRODUCT(LARGE({ranks},INT(({known}+{step})/2))))" for step in (1, 2))
         mean = f"SUMIF({self._slots},{self._slot},{values})/{known}"
         statistic = f'IF({cut_at}="{Thresholds.MEDIAN}",({middle})/2,{mean})'
-        return f"IF(ISNUMBER({cut_at}),{cut_at},ROUND({statistic},{self._fact(columns.decimals)}))"
+        rounded = f"ROUND({statistic}+{self._fact(columns.lift)},{self._fact(columns.decimals)})"
+        return f"IF(ISNUMBER({cut_at}),{cut_at}+{hair(self._fact(columns.is_dated))},{rounded})"
 
     def _write_score(self) -> None:
         def either(of_number: str, of_labels: str) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from xltree.live_workbook.choices import Role
 from xltree.live_workbook.machinery.cell_text import GAP, GAP_KEY, label_key
+from xltree.live_workbook.machinery.columns import hair
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.search import lowest_or_zero
 from xltree.live_workbook.tables import NUMBER, WORD, Column, Working
@@ -11,7 +13,8 @@ from xltree.planner.splits import ABOVE, BELOW, MISSING_APART
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import first_that_holds
 
-# The key of text that stands where a number should.
+_FAR = 10  # times the longest time on Data, or that much under the first date
+# The key of text that stands where a number should, or of a number that is no date or time where one should.
 STRAY = '"no number"'
 
 
@@ -25,8 +28,18 @@ def key_in(machinery: Machinery, column: object, tidied: Cell, numbers: Column) 
     """The key that a cell would have in that column of Data. Its working goes in `numbers`."""
     number = numbers.fill_down(machinery.text.number(tidied))
     is_gap = f'OR({tidied}="",{tidied}={GAP},{machinery.text.is_like_nan(tidied)})'
-    as_number = f'IF({is_gap},{GAP_KEY},IF({number}="",{STRAY},{number}))'
+    if_it_fits = f"IF({_is_no_date(machinery, column, number)},{STRAY},{number})"
+    as_number = f'IF({is_gap},{GAP_KEY},IF({number}="",{STRAY},{if_it_fits}))'
     return f"IF({machinery.columns.all_numbers.pick(column)}=1,{as_number},{label_key(tidied)})"
+
+
+def _is_no_date(machinery: Machinery, column: object, number: Cell) -> str:
+    """Where a date or time should be: 2023 for a date, a bare 8 for a time of day, or hours for minutes."""
+    columns = machinery.columns
+    role, least, most = (fact.pick(column) for fact in (columns.role, columns.least, columns.most))
+    no_time = f"OR({number}>{_FAR}*ABS({most}),AND({most}<1,{number}>=1,{number}=INT({number})))"
+    no_date = f"AND({number}>=0,{number}*{_FAR}<{least})"
+    return f'IF({role}="{Role.TIMES}",{no_time},IF({role}="{Role.DATES}",{no_date},FALSE))'
 
 
 def label_code(machinery: Machinery, column: object, key: Cell) -> str:
@@ -44,10 +57,11 @@ def follow(machinery: Machinery, table: Working, start: Cell, raw: Callable[[Cel
         tidied = table.column(f"Cell {level}", WORD).fill_down(f'IF({asks}=0,"",{machinery.text.tidied(raw(asks))})')
         as_key = key_in(machinery, asks, tidied, table.column(f"Number {level}", NUMBER))
         key = table.column(f"Key {level}", WORD).fill_down(f'IF({asks}=0,"",{as_key})')
+        threshold = f"{nodes.threshold.pick(node)}+{hair(machinery.columns.is_dated.pick(asks))}"
         cases = [
             (f"{asks}=0", "0"),
             (f"{machinery.columns.is_number.pick(asks)}=0", label_code(machinery, asks, key)),
-            (f"ISNUMBER({key})", f"IF({key}<={nodes.threshold.pick(node)},{BELOW + 1},{ABOVE + 1})"),
+            (f"ISNUMBER({key})", f"IF({key}<={threshold},{BELOW + 1},{ABOVE + 1})"),
             (f"AND({key}={GAP_KEY},{nodes.branches.pick(node)}>{MISSING_APART})", f"{MISSING_APART + 1}"),
         ]
         branch = table.column(f"Branch {level}").fill_down(first_that_holds(cases, "0"))

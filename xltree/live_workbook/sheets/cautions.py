@@ -6,6 +6,7 @@ from xltree.live_workbook.machinery.dates import write_date_signs
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.strangers import find_stranger
 from xltree.live_workbook.machinery.summaries import find_counts, find_totals
+from xltree.live_workbook.machinery.text_dates import write_text_date_signs
 from xltree.live_workbook.settings import Caution
 from xltree.live_workbook.sheets.checks import Check, column_failure, more_room, show_checks
 from xltree.live_workbook.tables import NUMBER, WORD, Column, highest, working
@@ -25,6 +26,7 @@ def write_cautions(machinery: Machinery) -> None:
         Caution.STRANGERS: _strangers(machinery),
         Caution.COUNTS: _counts(machinery),
         Caution.DATES: _dates(machinery),
+        Caution.TEXT_DATES: _text_dates(machinery),
         Caution.GAPS: _gaps(machinery),
         Caution.SPLITS: _splits(machinery),
         Caution.LEVELS: _levels(machinery),
@@ -85,14 +87,37 @@ def _strangers(machinery: Machinery) -> Check:
 
 
 def _dates(machinery: Machinery) -> Check:
-    seem_dates = write_date_signs(machinery)
+    signs = write_date_signs(machinery)
     table = working(machinery.choices.sheet, "Columns that could be dates", machinery.capacity.columns)
-    message = (
-        "{column} seems to hold dates or times, which formulas see as numbers. For labels, enter them as text, with an "
-        f"apostrophe first. To keep the numbers, choose “{Role.USE}” under Exceptions."
+    as_classes = (
+        "{column} seems to hold dates or times, which as classes show as numbers. Type them after an apostrophe, "
+        f"or to keep the numbers, choose “{Role.LABELS}” under Exceptions on Settings."
     )
-    failure = column_failure(machinery, table.column("Column"), seem_dates, message)
-    return Check("✓ The table has no column of dates.", [failure])
+    as_numbers = (
+        f"{{column}} seems to hold dates or times. Under Exceptions on Settings, choose “{Role.DATES}” or "
+        f"“{Role.TIMES}” to show them so, or “{Role.USE}” for numbers. Type labels such as 3-5 after an apostrophe."
+    )
+    mixed = (
+        "{column} has values that do not fit its exception on Settings, such as a plain number among dates or times. "
+        "Correct them, or the exception."
+    )
+    failures = [
+        column_failure(machinery, table.column("Classes"), signs.are_the_classes, as_classes),
+        column_failure(machinery, table.column("No exception"), signs.are_unannounced, as_numbers),
+        column_failure(machinery, table.column("Mixed"), signs.are_not_as_announced, mixed),
+    ]
+    return Check("✓ No dates seem to be shown as numbers, or mixed with them.", failures)
+
+
+def _text_dates(machinery: Machinery) -> Check:
+    are_dates = write_text_date_signs(machinery)
+    table = working(machinery.choices.sheet, "Columns that have dates as text", machinery.capacity.columns)
+    message = (
+        "{column} has dates or times as text, so it is not cut at thresholds. Convert them with Text to Columns, "
+        f"or choose “{Role.LABELS}” or “{Role.IGNORE}” under Exceptions on Settings."
+    )
+    failure = column_failure(machinery, table.column("Column"), are_dates, message)
+    return Check("✓ No column has dates as text.", [failure])
 
 
 def _counts(machinery: Machinery) -> Check:

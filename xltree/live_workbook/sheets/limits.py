@@ -136,7 +136,13 @@ def _choices(machinery: Machinery, faults: Working) -> Check:
         cut_at, role = machinery.columns.cut_at[column], machinery.columns.role[column]
         return f"OR(AND(ISTEXT({cut_at}),{is_none_of(cut_at, list(CUTS))}),{is_none_of(role, ['', *Role])})"
 
+    def is_cut_outside(column: int) -> str:
+        cut_at, values = machinery.columns.cut_at[column], machinery.cells.values[column]
+        is_outside = f"OR({cut_at}<MIN({values}),{cut_at}>MAX({values}))"
+        return f"AND({machinery.columns.is_dated[column]}=1,ISNUMBER({cut_at}),{is_outside})"
+
     settings = machinery.settings
+    outside = "The cut for {column} lies outside its values. Write a date as 2024-03-15, and a time as 09:30."
     general = [
         f"{machinery.choices.criterion.number:$}=0",
         f'AND(ISTEXT({settings.max_depth}),{settings.max_depth}<>"{NO_LIMIT}")',
@@ -148,6 +154,7 @@ def _choices(machinery: Machinery, faults: Working) -> Check:
     failures = [
         Failure(f"OR({listed(general)})", "A setting is not one of its choices, nor a number."),
         column_failure(machinery, faults.column("Not a choice"), is_misset, message),
+        column_failure(machinery, faults.column("Cut outside"), is_cut_outside, outside),
     ]
     return Check("✓ The settings are understood.", failures)
 

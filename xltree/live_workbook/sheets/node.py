@@ -65,7 +65,7 @@ def write_node(view: View, names: Area) -> Sheet:
     title.set(working.title())
     verdict.set(working.verdict())
     working.write_table()
-    sheet.widths |= {1: NAME_WIDTH, 2: 18}
+    sheet.widths |= {1: NAME_WIDTH, 2: 27}
     return sheet
 
 
@@ -166,9 +166,8 @@ class _Working:
         self._write_group(row, f"{attribute}=0", lambda code: f"{rows.counts[code][position]}", group)
         threshold = machinery.slots.thresholds.pick(self.slot, attribute)
         is_uncut = f'AND({machinery.columns.is_number.pick(attribute)}=1,{threshold}="")'
-        formula = (
-            f'IF({attribute}=0,"",IF({is_uncut},"{_ANY_VALUE}",{answer(machinery, attribute, branch, threshold)}))'
-        )
+        said = answer(machinery, attribute, branch, threshold, rows.as_dates.pick(attribute))
+        formula = f'IF({attribute}=0,"",IF({is_uncut},"{_ANY_VALUE}",{said}))'
         stored = "" if not group else group.condition.answer if group.condition else _ANY_VALUE
         self.table.value[row].set(Formula(formula, stored))
         self._write_scores(row, attribute, branch, candidate)

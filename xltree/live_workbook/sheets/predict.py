@@ -1,22 +1,30 @@
 """Predict: a new case, followed down whichever tree has grown."""
 
-from xltree.live_workbook.machinery.cell_text import GAP_KEY, as_text
+from string import digits
+
+from xltree.live_workbook.choices import Role
+from xltree.live_workbook.machinery.cell_text import GAP_KEY, as_text, is_one_of
+from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.walking import STRAY, Walk, follow, key_in, label_code
 from xltree.live_workbook.node_names import node_name
 from xltree.live_workbook.settings import NAME_WIDTH
 from xltree.live_workbook.sheets.view import View
 from xltree.live_workbook.tables import NUMBER, PHRASE, WORD, Column, Listing, working
+from xltree.quantities import FIRST_DAY_SHOWN, Precision, Quantity
+from xltree.table import model
+from xltree.table.dates import AN_HOUR
 from xltree.table.model import MISSING, Table
 from xltree.xlsx.cells import REST, Cell
-from xltree.xlsx.formulas import WARNING, Formula, Value, first_that_holds, is_warning, sentence
+from xltree.xlsx.formulas import WARNING, Formula, Value, first_that_holds, is_warning, literal, sentence
 from xltree.xlsx.sheet import Other, Sheet
 from xltree.xlsx.theme import formatted
 
 _NO_BRANCH = "The case stops here, since its next value has no branch."
-_NO_NUMBER = f"{WARNING} The case stops here, since its next value should be a plain number."
+_NO_NUMBER = f"{WARNING} The case stops here, since its next value should be a plain number, or a date or time."
 _NO_RULE = "None. The case reaches no leaf, so it gets the commonest class of the node where it stops."
 _NOT_A_VALUE = f"{WARNING} {{value}} is not a value of {{column}}."
 _NOT_A_NUMBER = f"{WARNING} {{value}} is not a plain number, which {{column}} needs."
+_NOT_A_DATE = f"{WARNING} {{value}} does not fit {{column}}. Write a date as 2024-03-15, and a time as 09:30:00."
 _MISFITS = f"{WARNING} The case does not fit the table on Data. Change the values that are marked."
 
 
@@ -54,7 +62,17 @@ def _first_value(table: Table, position: int) -> Value | None:
     column = table.columns[position]
     if column.missing[0]:
         return MISSING
-    return float(column.data[0]) if column.numeric else column.labels[column.data[0]]
+    return _as_typed(column) if column.numeric else column.labels[column.data[0]]
+
+
+def _as_typed(column: model.Column) -> Value:
+    """Its first value. A date is text, if every program can read it: with no fraction of a second, or day of hours."""
+    value = float(column.data[0])
+    text = column.quantity.spell(value)
+    can_be_read = column.cell_format and "." not in text and (column.quantity is Quantity.DATES or value < 1)
+    if not can_be_read:
+        return value
+    return column.quantity.spell(value, Precision.SECOND) if column.quantity is Quantity.TIMES else text
 
 
 def _read_case(view: View, values: Column) -> Column:
@@ -62,8 +80,23 @@ def _read_case(view: View, values: Column) -> Column:
     # The case's cells hold text, so a number has the decimal mark that was typed.
     typed = working(machinery.views, "The case on Predict", values.rows).column("Value", WORD)
     with_point = f'SUBSTITUTE({values[0]}&"",{machinery.text.decimal_mark:$},".")'
-    typed.fill_down(f"IF({machinery.columns.is_number[0]}=1,{with_point},{as_text(values[0])})")
+    as_number = f"IF({machinery.columns.is_dated[0]}=1,{_as_date(machinery, values[0])},{with_point})"
+    typed.fill_down(f"IF({machinery.columns.is_number[0]}=1,{as_number},{as_text(values[0])})")
     return typed
+
+
+def _as_date(machinery: Machinery, cell: Cell) -> str:
+    """Its number of days. A bare 8 or 2023 would pass for one, so that is put in quotes, and then fits no column."""
+    text, role, most = f'TRIM({cell}&"")', machinery.columns.role[0], machinery.columns.most[0]
+    colons = f'LEN({text})-LEN(SUBSTITUTE({text},":",""))'
+    is_to_the_minute = f'ISERROR(FIND(".",SUBSTITUTE({text},",",".")))'
+    could_be_minutes = f"AND({colons}=1,{is_to_the_minute},{most}<{literal(AN_HOUR)})"
+    is_time = f"AND({colons}>0,NOT({could_be_minutes}))"
+    is_date = f'AND(VALUE({text})>={FIRST_DAY_SHOWN},ISERROR(VALUE({text}&"e0")))'
+    fits = f'IFERROR(IF({role}="{Role.TIMES}",{is_time},{is_date})*ISNUMBER(VALUE({text})),0)=1'
+    is_bare = is_one_of(f'LEFT({text}&" ",1)', f"+-.,{digits}")
+    cases = [(f"ISNUMBER({cell})", f"{cell}"), (fits, f"VALUE({text})"), (is_bare, f'"“"&{text}&"”"')]
+    return first_that_holds(cases, text)
 
 
 def _find_misfits(view: View, typed: Column) -> Column:
@@ -76,6 +109,7 @@ def _find_misfits(view: View, typed: Column) -> Column:
     key = table.column("Key", WORD).fill_down(f"IF({is_idle},{GAP_KEY},{as_key})")
     cases = [
         (f"OR({key}={GAP_KEY},ISNUMBER({key}))", '""'),
+        (f"AND({key}={STRAY},{columns.is_dated[0]}=1)", sentence(_NOT_A_DATE, value=typed[0], column=columns.name[0])),
         (f"{key}={STRAY}", sentence(_NOT_A_NUMBER, value=typed[0], column=columns.name[0])),
         (f"{label_code(machinery, column, key)}=0", sentence(_NOT_A_VALUE, value=typed[0], column=columns.name[0])),
     ]

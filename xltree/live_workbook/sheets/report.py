@@ -22,6 +22,8 @@ _FORCED = " What if? on Settings forces {nodes}."
 class _Kind(StrEnum):
     CLASS = "the class"
     NUMBERS = "numbers"
+    DATES = "dates"
+    TIMES = "times"
     LABELS = "labels"
     IGNORED = "ignored"
     IDENTIFIER = "an identifier"
@@ -57,7 +59,7 @@ def _kind(start: Start, column: model.Column) -> _Kind:
     if column is start.table.target:
         return _Kind.CLASS
     if column.name in start.table.attribute_names:
-        return _Kind.NUMBERS if column.numeric else _Kind.LABELS
+        return _Kind(column.quantity) if column.numeric else _Kind.LABELS
     if start.exceptions.get(column.name, Treatment()).role is Role.IGNORE:
         return _Kind.IGNORED
     return _Kind.EMPTY if is_empty(column) else _Kind.IDENTIFIER
@@ -90,9 +92,11 @@ def _write_columns(machinery: Machinery, kinds: dict[str, _Kind]) -> None:
             (f"{columns.filled[row]}=0", '""'),
             (f"{row + 1}={machinery.totals.target:$}", literal(_Kind.CLASS)),
             (f"{columns.used[row]}=0", first_that_holds(why_unused, literal(_Kind.EMPTY))),
-            (f"{columns.is_number[row]}=1", literal(_Kind.NUMBERS)),
+            (f"{columns.is_number[row]}=0", literal(_Kind.LABELS)),
+            (f'{columns.role[row]}="{Role.DATES}"', literal(_Kind.DATES)),
+            (f'{columns.role[row]}="{Role.TIMES}"', literal(_Kind.TIMES)),
         ]
-        return f'IFERROR({first_that_holds(cases, literal(_Kind.LABELS))},"")'
+        return f'IFERROR({first_that_holds(cases, literal(_Kind.NUMBERS))},"")'
 
     shown.name.show(lambda row: f'IFERROR({columns.name[row]},"")', list(kinds), "bold shrink")
     shown.taken_as.show(taken_as, list(kinds.values()))

@@ -57,7 +57,7 @@ def _status(view: View, test: Pasted, testing: Testing, judged: Judged | None) -
         ),
         Failure(
             f"MAX({testing.walk.is_stray})>0",
-            "Row {row} of Test has text where the tree asks for a number. Correct it.",
+            "Row {row} of Test has text where the tree asks for a number, or a date or time unlike Data's. Correct it.",
             {"row": Expression(f"({stray}+{machinery.choices.header_rows})")},
         ),
     ]

@@ -13,7 +13,8 @@ from xltree.planner.explanation import Candidate, Explanation, Trial
 from xltree.planner.problem import Problem
 from xltree.planner.search.frontier import Frontier
 from xltree.planner.search.scoring import try_attribute
-from xltree.planner.splits import ABOVE, BELOW
+from xltree.planner.splits import ABOVE, BELOW, Split
+from xltree.quantities import Quantity
 from xltree.xlsx.cells import REST
 from xltree.xlsx.formulas import Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Other, Sheet
@@ -42,7 +43,7 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
     line.add(_lead(view, best, number, tried), "lead indent", REST)
 
     table = Listing(sheet, THRESHOLDS_SHOWN)
-    thresholds = add("Threshold", best.threshold, [trial.split.threshold for trial in trials], "left")
+    thresholds = add("Threshold", best.shown, [_shown(view.start.problem, trial.split) for trial in trials], "left")
     add("Up to it", best.below, [trial.branches[BELOW].tally.records for trial in trials], "count")
     add("Above it", best.above, [trial.branches[ABOVE].tally.records for trial in trials], "count")
     add("Impurity", best.impurity, [trial.scores[IMPURITY] for trial in trials], "score")
@@ -50,6 +51,11 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
     marks.head.style = marks[0].style = "right"
     marks[0].set(Formula(f'IF({thresholds[0]}="","","{BEST}")', BEST if trials else ""))
     sheet.highlight(thresholds[0].to(marks[0]), f'{marks[0]:$}<>""', "winner")
+
+
+def _shown(problem: Problem, split: Split) -> Value:
+    quantity = problem.table.attributes[split.attribute].quantity
+    return split.threshold if quantity is Quantity.NUMBERS else quantity.spell(split.threshold)
 
 
 def _lead(view: View, best: BestThresholds, number: Candidate | None, tried: int) -> Formula:

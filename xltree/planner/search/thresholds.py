@@ -1,5 +1,6 @@
 """The ways to cut a number."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -13,7 +14,8 @@ from xltree.planner.search.frontier import Frontier
 from xltree.planner.search.shortlist import Shortlist
 from xltree.planner.search.trials import Trials
 from xltree.planner.splits import ABOVE, BELOW, MISSING_APART, NO_BRANCH, Split
-from xltree.table.statistics import safe_decimals, statistic
+from xltree.quantities import Quantity, to_the_millisecond
+from xltree.table.statistics import Rounding, cut_rounding, statistic
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,7 @@ class ThresholdTrials(Trials):
     low: Array  # the values on either side of the cut
     high: Array
     missing_branch: Array
+    quantity: Quantity
 
     @property
     def numeric(self) -> bool:
@@ -33,7 +36,7 @@ class ThresholdTrials(Trials):
     def splits(self) -> list[Split]:
         attribute, branches = self.attribute, self.branches
         cuts = zip(self.low.tolist(), self.high.tolist(), self.missing_branch.tolist())
-        return [Split(attribute, branches, midpoint(low, high), missing) for low, high, missing in cuts]
+        return [Split(attribute, branches, midpoint(low, high, self.quantity), missing) for low, high, missing in cuts]
 
 
 class _Cuts(NamedTuple):
@@ -43,9 +46,11 @@ class _Cuts(NamedTuple):
     high: Array
 
 
-def midpoint(low: float, high: float) -> float:
+def midpoint(low: float, high: float, quantity: Quantity) -> float:
     """Halfway, in the 15 digits that survive in a COUNTIFS criterion."""
     middle = float(f"{(low + high) / 2:.15g}")
+    if quantity is not Quantity.NUMBERS and math.isfinite(middle):
+        middle = to_the_millisecond(middle)
     return middle if low <= middle < high else low
 
 
@@ -65,7 +70,7 @@ def threshold_trials(frontier: Frontier, attribute: int, shortlist: Shortlist | 
         known = known - np.bincount(frontier.nodes[np.isnan(values)], minlength=frontier.count)
     ordered, running = _Ordered(frontier, positions, values, known), frontier.running_sums(positions)
     if kind := problem.options.thresholds.statistic:
-        cuts = ordered.cuts_at(ordered.statistics(kind, safe_decimals(column.data)))
+        cuts = ordered.cuts_at(ordered.statistics(kind, cut_rounding(column)))
     else:
         is_cut = ordered.is_last_below_a_cut()
         cuts = ordered.cuts_after(shortlist.among(is_cut, running) if shortlist and not has_missing else is_cut)
@@ -82,7 +87,7 @@ def threshold_trials(frontier: Frontier, attribute: int, shortlist: Shortlist | 
         sums[:, MISSING_APART] = (running[:, frontier.starts + frontier.sizes] - up_to_missing).take(cuts.nodes, axis=1)
 
     missing_branch = np.full(len(cuts.nodes), MISSING_APART if has_missing else NO_BRANCH, np.int8)
-    trials = ThresholdTrials(attribute, cuts.nodes, sums, cuts.low, cuts.high, missing_branch)
+    trials = ThresholdTrials(attribute, cuts.nodes, sums, cuts.low, cuts.high, missing_branch, column.quantity)
     return _missing_to_a_side(problem, trials) if has_missing and problem.algorithm.two_way else trials
 
 
@@ -119,12 +124,12 @@ class _Ordered:
         below = [np.searchsorted(self.values[self._span(node)], cut, "right") for node, cut in thresholds.items()]
         return _Cuts(nodes, self.frontier.starts[nodes] + np.array(below, np.intp), cuts, cuts)
 
-    def statistics(self, kind: Statistic, decimals: int) -> dict[int, float]:
+    def statistics(self, kind: Statistic, rounding: Rounding) -> dict[int, float]:
         weights, thresholds = self.frontier.flow.weights, {}
         for node in np.flatnonzero(self.known).tolist():
             span = self._span(node)
             of_span = None if weights is None else weights[self.positions[span]]
-            thresholds[node] = statistic(kind, self.values[span], of_span, decimals)
+            thresholds[node] = statistic(kind, self.values[span], of_span, rounding)
         return thresholds
 
     def _span(self, node: int) -> slice:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from xltree.choices import DateReading
 from xltree.errors import InputError
 from xltree.table.grid import Declared, Grid, Raw, Role, gather
 from xltree.table.spelling import distinct_names
@@ -14,6 +15,8 @@ _WORD = re.compile(r"""'((?:\\.|[^'\\])*)'?|"((?:\\.|[^"\\])*)"?|(%.*)|([{}]|[^\
 _IS_PLAIN = re.compile(r"""[^{}%'"]*""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _NUMERIC = ("numeric", "real", "integer")
+_USUAL_DATE_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
+_DATE_ORDERS = {"d": DateReading.DAY_FIRST, "M": DateReading.MONTH_FIRST, "y": DateReading.YEAR_FIRST}
 
 
 class _Quoted(str):
@@ -28,6 +31,15 @@ class _Fault(Exception):
 class _Attribute:
     name: str
     labels: dict[str, None] | None = None  # in their order; empty for any text
+    date_format: str = ""
+
+    @property
+    def declared(self) -> Declared:
+        labels = None if self.labels is None else tuple(self.labels)
+        if not self.date_format:
+            return Declared(labels)
+        first_unit = next((letter for letter in self.date_format if letter in _DATE_ORDERS), "")
+        return Declared(labels, is_date=True, date_order=_DATE_ORDERS.get(first_unit))
 
     @property
     def unstated(self) -> Raw:
@@ -67,7 +79,7 @@ def read_arff(name: str, lines: Iterable[str], most_values: float) -> Grid:
         raise InputError(
             f"{name} is not valid ARFF. Line {line_number}: {fault}. Correct it, or save it as CSV."
         ) from None
-    declared = [Declared(None if each.labels is None else tuple(each.labels)) for each in attributes]
+    declared = [attribute.declared for attribute in attributes]
     has_weights = set(grid.columns[-1].values) - {"", header[-1], 1.0}
     return grid.declaring([*declared, Declared(role=Role.WEIGHT)] if has_weights else declared)
 
@@ -106,8 +118,10 @@ def _attribute(name: str, kind: str, *rest: str) -> _Attribute:
         return _Attribute(str(name), dict.fromkeys(map(str, rest[:-1])))
     if kind.lower() in _NUMERIC:
         return _Attribute(str(name))
-    if kind.lower() in ("string", "date"):
+    if kind.lower() == "string":
         return _Attribute(str(name), {})
+    if kind.lower() == "date":
+        return _Attribute(str(name), {}, str(rest[0]) if rest else _USUAL_DATE_FORMAT)
     raise _Fault(f"{name} needs the type numeric, string or date, or its values in braces")
 
 

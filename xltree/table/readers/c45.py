@@ -62,7 +62,9 @@ def _declared(values: list[str]) -> Declared:
             return Declared(is_number=True)
         case ["ignore" | "label"]:
             return Declared(role=Role.IGNORED)
-        case ["date" | "time" | "timestamp"] | ["discrete", _]:
+        case ["date" | "time" | "timestamp"]:
+            return Declared((), is_date=True)
+        case ["discrete", _]:
             return Declared(())
     return Declared(tuple(value.removeprefix("[ordered]").strip() for value in values))
 

@@ -1,7 +1,7 @@
 """Chooses the reader for a source. A file's content decides, not its name; only C4.5's pair goes by its names."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +22,13 @@ from xltree.words import plural
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_grids(source: Any, options: Options, most_values: float = math.inf) -> Iterator[Grid]:
-    """The grids that may hold the table, likeliest first. There is at least one."""
+def read_grids(
+    source: Any, options: Options, most_values: float = math.inf, lone_names: Sequence[str] = ()
+) -> Iterator[Grid]:
+    """The grids that may hold the table, likeliest first. There is at least one.
+
+    Any of `lone_names` may be the table's only column.
+    """
     if is_frame(source):
         yield read_frame(source, most_values)
         return
@@ -35,7 +40,7 @@ def read_grids(source: Any, options: Options, most_values: float = math.inf) -> 
 
         grids = read_sheets(file.name, file.content, options.sheet, most_values)
     else:
-        grids = iter([_read_text(file, path, options.encoding, most_values)])
+        grids = iter([_read_text(file, path, options.encoding, most_values, lone_names)])
     for grid in grids:
         if not grid.bare:
             grid = as_orange_declares(with_lines_split(grid, most_values))
@@ -55,7 +60,9 @@ def _read_file(source: Any) -> InputFile:
     return file
 
 
-def _read_text(file: InputFile, path: Path | None, given_encoding: str | None, most_values: float) -> Grid:
+def _read_text(
+    file: InputFile, path: Path | None, given_encoding: str | None, most_values: float, lone_names: Sequence[str]
+) -> Grid:
     stream = text_stream(file.name, file.content, given_encoding)
     name, encoding = file.name, stream.encoding
     try:
@@ -69,7 +76,7 @@ def _read_text(file: InputFile, path: Path | None, given_encoding: str | None, m
             grid = c45.read_records(name, stream, columns, most_values)
             grid.notices.append(f"The columns are as {names_file} declares them.")
         else:
-            grid = read_delimited(name, stream, opening, most_values)
+            grid = read_delimited(name, stream, opening, most_values, lone_names)
     except UnicodeError:
         raise InputError(f"{name} is not {encoding} text. Name its encoding with --encoding.") from None
     if not given_encoding and not is_unicode(encoding):

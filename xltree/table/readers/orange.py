@@ -8,7 +8,8 @@ import numpy as np
 from xltree.table.grid import Declared, Grid, Role
 from xltree.table.spelling import tidy
 
-_LABELS, _NUMBERS, _TEXTS = ("d", "discrete"), ("c", "continuous"), ("s", "string", "text", "t", "time")
+_LABELS, _NUMBERS, _TIMES = ("d", "discrete"), ("c", "continuous"), ("t", "time")
+_TEXTS = ("s", "string", "text", *_TIMES)
 _ROLES = {
     **dict.fromkeys(("c", "class"), Role.TARGET),
     **dict.fromkeys(("m", "meta", "i", "ignore"), Role.IGNORED),
@@ -73,7 +74,7 @@ def _without_flags(grid: Grid, flagged: list[re.Match[str] | None]) -> Grid:
 def _declared(kind: str, flags: str) -> Declared:
     role = next((_ROLES[word] for word in flags.split() if word in _ROLES), None)
     if kind in _TEXTS:
-        return Declared((), role=role or Role.IGNORED)
+        return Declared((), is_date=kind in _TIMES, role=role or Role.IGNORED)
     if kind in _NUMBERS or not kind:
         return Declared(is_number=bool(kind), role=role)
     listed = () if kind in _LABELS else _UNESCAPED_SPACE.split(kind)

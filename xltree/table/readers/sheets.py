@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
@@ -18,7 +19,7 @@ from xltree.xlsx.ods import CONTENT_PART, ods_sheets
 # Beyond column IZ or row 299,999. The reader allocates the whole rectangle up to such a cell.
 FAR_CELL = re.compile(rb'<c r="((?:[A-Z]{3}|[J-Z][A-Z])\d+|[A-Z]+(?:\d{7}|[3-9]\d{5}))"[^>]*(?<!/)>')
 # What reading a damaged archive, its XML or its cells can raise.
-DAMAGE = (CalamineError, *ARCHIVE_DAMAGE)
+DAMAGE = (CalamineError, OverflowError, *ARCHIVE_DAMAGE)
 
 _NO_RESULT = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _NEGATIVE_CELL = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*>(?:<f[^>]*/>|<f[^<]*</f>)?<v>-')
@@ -31,10 +32,22 @@ _ODS_REPEAT = re.compile(rb'number-(rows|columns)-repeated="(\d{3,})"')
 _Merge = tuple[tuple[int, int], tuple[int, int]]
 
 
+@contextmanager
+def panic_as_damage() -> Iterator[None]:
+    """The reader panics at a huge number that is shown as a date. That is no Exception, and cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if type(error).__name__ == "PanicException":
+            raise OverflowError(error) from None
+        raise
+
+
 def read_sheets(name: str, content: bytes, wanted: str | None, most_values: float) -> Iterator[Grid]:
     """The wanted sheet, or else each visible one."""
     try:
-        yield from _read_sheets(name, content, wanted, most_values)
+        with panic_as_damage():
+            yield from _read_sheets(name, content, wanted, most_values)
     except PasswordError:
         raise InputError(f"{name} is protected by a password. Save a copy without one.") from None
     except DAMAGE:

@@ -3,12 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
 from xltree.errors import InputError
 from xltree.table.grid import Grid, gather
+from xltree.table.spelling import match_name
 
 _SEPARATORS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)')
@@ -17,9 +18,11 @@ _SAMPLE_LINES = 200
 _END_MARK = "\0end"
 
 
-def read_delimited(name: str, lines: Iterable[str], opening: str, most_values: float) -> Grid:
+def read_delimited(
+    name: str, lines: Iterable[str], opening: str, most_values: float, lone_names: Sequence[str] = ()
+) -> Grid:
     try:
-        separator = _separator(opening)
+        separator = _separator(opening, lone_names)
         rows = _rows(chain(lines, [_END_MARK]), separator)
         return replace(gather(name, _before_the_end_mark(name, rows), most_values), separator=separator)
     except csv.Error as error:
@@ -57,7 +60,7 @@ def _before_the_end_mark(name: str, rows: Iterator[list[str]]) -> Iterator[list[
         raise InputError(f'{name}, row {number}: a quote mark (") never closes. Close it or remove it.')
 
 
-def _separator(opening: str) -> str:
+def _separator(opening: str, lone_names: Sequence[str]) -> str:
     """The one that cuts the most rows into the same number of cells, which titles and notes do not disturb."""
     if named := _SEPARATOR_LINE.match(opening):
         return named[1]
@@ -66,7 +69,7 @@ def _separator(opening: str) -> str:
     best = max(even_rows, key=even_rows.__getitem__)
     # Labels hold spaces too, so spaces separate only where nothing else does.
     fits_few_rows = even_rows[best] < max(2, len(lines) / 4)
-    if _even_rows(lines, " ") > 2 * even_rows[best] and fits_few_rows:
+    if _even_rows(lines, " ") > 2 * even_rows[best] and fits_few_rows and not match_name(lines[0], lone_names):
         return " "
     return best
 

@@ -1,7 +1,7 @@
 """One compact table a node."""
 
 from xltree.emitter.book import Book
-from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, bound_format, threshold_format
+from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, bound_format
 from xltree.emitter.target import GroupCells
 from xltree.planner.conditions import Condition
 from xltree.planner.explanation import Group
@@ -102,7 +102,7 @@ class CountifsLayout(Layout):
     def _label(self, line: Line, entry: Entry, branch: int, condition: Condition) -> Cell:
         assert entry.trial
         if condition.is_bound:
-            shape = threshold_format(entry.trial.split.threshold)
+            shape = self._cut_format(entry)
             style = formatted("left", bound_format(shape, branch == ABOVE, condition.missing))
             if entry.cut:
                 return line.add(entry.cut.copy(), style)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from xltree.emitter.book import Book
 from xltree.emitter.records import FAR, Test
-from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking, threshold_format
+from xltree.emitter.sheets.level.layout import Entry, Layout, Ranking
 from xltree.emitter.target import GroupCells, set_moments
 from xltree.planner.explanation import Group
 from xltree.words import number, shorten
@@ -113,7 +113,7 @@ class DcountLayout(Layout):
         entry.worked = band.add(None, self._first_style)
         band.add(entry.title, "indent")
         if entry.trial.split.numeric:
-            style = formatted("right", threshold_format(entry.trial.split.threshold))
+            style = formatted("right", self._cut_format(entry))
             entry.cut = self._add_cut(self.sheet.labelled("Threshold"), entry, style)
         for group in entry.trial.branches:
             assert group.condition

@@ -12,7 +12,7 @@ from xltree.planner.criteria import Score
 from xltree.planner.explain import score_group
 from xltree.planner.explanation import Candidate, Group, Trial
 from xltree.planner.tree import Place
-from xltree.table.model import COUNT_DECIMALS
+from xltree.table.model import COUNT_DECIMALS, Column
 from xltree.words import number, shorten
 from xltree.xlsx.cells import Cell, set_formulas
 from xltree.xlsx.formulas import Formula, Value
@@ -188,6 +188,11 @@ class Layout(ABC):
         columns = zip(*(entry.branches[branch].sources for entry in search.entries))
         set_formulas(sources, [search.pick(column) for column in columns])
 
+    def _cut_format(self, entry: Entry) -> str:
+        assert entry.trial
+        split = entry.trial.split
+        return threshold_format(split.threshold, self.book.problem.table.attributes[split.attribute])
+
     def _add_cut(self, line: Line, entry: Entry, style: str) -> Cell:
         assert entry.trial
         threshold, formula = entry.trial.split.threshold, entry.live_cut
@@ -196,8 +201,10 @@ class Layout(ABC):
         return line.add(Formula(formula, threshold) if formula else threshold, style)
 
 
-def threshold_format(threshold: float) -> str:
+def threshold_format(threshold: float, column: Column) -> str:
     """Shows all of its digits, unless it has too many."""
+    if column.cell_format:
+        return column.quantity.cell_format(threshold) or "General"
     digits = number(threshold)
     if len(digits) <= 10 or "e" in digits:
         return "General"

@@ -18,7 +18,7 @@ from xltree.planner.conditions import describe
 from xltree.planner.explanation import Candidate, Explanation
 from xltree.planner.tree import Place
 from xltree.table.model import MISSING
-from xltree.table.statistics import safe_decimals
+from xltree.table.statistics import cut_rounding
 from xltree.words import shorten
 from xltree.xlsx.cells import REST, Cell
 from xltree.xlsx.formulas import Formula, literal
@@ -158,7 +158,7 @@ def _live_cut(book: Book, place: Place, candidate: Candidate) -> str:
     if not kind or not column.numeric or not candidate.entry or is_given:
         return ""
     node = Selection(f"node {place.id}", book.weights.tests(place), book.weights.weights(place))
-    return statistic_formula(book.data, kind, column, node, safe_decimals(column.data))
+    return statistic_formula(book.data, kind, column, node, cut_rounding(column))
 
 
 def _write_search(layout: Layout, candidate: Candidate, live_cut: str, least_side: Cell | None) -> Ranking:

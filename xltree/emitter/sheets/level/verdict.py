@@ -115,6 +115,6 @@ class Verdict:
         values, threshold = self.layout.data.prepared[place.column.name], place.node.split.threshold
         line = self.layout.sheet.labelled("Threshold used")
         formula = f'SMALL({values},COUNTIF({values},"<="&{midpoint}))'
-        cell = line.add(Formula(formula, threshold), formatted("left", threshold_format(threshold)))
+        cell = line.add(Formula(formula, threshold), formatted("left", threshold_format(threshold, place.column)))
         moved = Failure(f"{cell}<>{literal(threshold)}", "The threshold has moved. Build again.")
         return line.check([moved], "J48 moves the midpoint down to the nearest value on Data.", "quiet sentence")

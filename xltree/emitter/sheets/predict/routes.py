@@ -61,7 +61,7 @@ def write_routes(book: Book, sheet: Sheet, nodes: NodeTable) -> Routes:
             line.add_all([nodes.rows[place.parent].number.value, value, nodes.rows[place].number.value], "left")
             for bound in bounds:
                 if math.isfinite(bound):
-                    line.add(bound, "right")
+                    line.add(bound, formatted("right", place.branch.quantity.cell_format(bound)))
                 else:
                     line.add(math.copysign(FAR, bound), formatted("right quiet", '"any";"any"'))
     return Routes(nodes, Area(sheet, top, 1, sheet.row - 1, 1), has_ranges)

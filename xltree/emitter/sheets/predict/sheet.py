@@ -19,6 +19,7 @@ from xltree.table.statistics import sheet_round
 from xltree.xlsx.cells import REST, Area, Cell, across, first_largest
 from xltree.xlsx.formulas import Formula, Value, first_that_holds, listed, literal
 from xltree.xlsx.sheet import Line, Other, Sheet
+from xltree.xlsx.theme import formatted
 
 _UNSEEN = "[never seen]"
 _TYPED_AS_MISSING = ("?", "NA", "N/A", MISSING_TEXT)
@@ -63,16 +64,17 @@ def _write_case(book: Book, sheet: Sheet, model: Model, steps: list[Prepared], p
         line = lines[column.name] = sheet.line()
         line.add(column.name)
         first, choices = _first_value(book, column), profile.choices.get(column.name)
-        typed = line.add(None if column.missing[0] else first, "input left")
+        typed = line.add(None if column.missing[0] else first, formatted("input left", column.cell_format))
         reading = _as_label(book, column, typed, choices) if choices else _as_number(typed)
-        values[column.name] = line.add(Formula(reading, first), "left quiet")
+        values[column.name] = line.add(Formula(reading, first), formatted("left quiet", column.cell_format))
         if choices:
             sheet.offer(typed.area, choices, Other.QUERIED)
     for prepared, after in zip(steps, model.recipe.stages(model.training)[1:]):
         name = prepared.step.column
         if name in lines:
             formula = prepared.formula({attribute: f"{cell}" for attribute, cell in values.items()})
-            values[name] = lines[name].add(Formula(formula, _first_value(book, after[name])), "left quiet")
+            style = formatted("left quiet", after[name].cell_format)
+            values[name] = lines[name].add(Formula(formula, _first_value(book, after[name])), style)
     return values
 
 
@@ -119,15 +121,23 @@ def _write_path(routes: Routes, lines: list[Line], trail: list[Place], values: d
 
     for depth, (line, place, number) in enumerate(zip(lines, trail, numbers)):
         row = nodes.rows[place]
-        line.add(if_moved(depth, nodes.look_up(nodes.root.asks, number), row.asks.stored))
+        asked = line.add(if_moved(depth, nodes.look_up(nodes.root.asks, number), row.asks.stored))
         if depth < nodes.tree.depth:
             value = values[place.column.name].stored if place.children else ""
             answer = line.add(if_moved(depth, routes.answer(number, addresses), value), "left")
             numbers[depth + 1].set_formula(routes.next_node(number, answer))
+            _show_dates(nodes, asked, answer)
         line.at(_NAME_COLUMN).add(if_moved(depth, nodes.look_up(nodes.root.name, number), row.name.stored))
         if depth:
             sheet.highlight(number.area, f"{number}={numbers[depth - 1]}", "faint")
     return numbers[-1]
+
+
+def _show_dates(nodes: NodeTable, asked: Cell, answer: Cell) -> None:
+    """The cell may answer any question, so the question decides how it is shown."""
+    splits = (place for place in nodes.tree.places if place.children and place.column.cell_format)
+    for question, column in {nodes.rows[place].asks.stored: place.column for place in splits}.items():
+        answer.sheet.highlight(answer.area, f"{asked}={literal(question)}", formatted("", column.cell_format))
 
 
 def _write_result(book: Book, nodes: NodeTable, lines: list[Line], number: Cell, place: Place) -> list[Cell]:

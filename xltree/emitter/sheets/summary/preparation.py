@@ -8,14 +8,16 @@ import numpy as np
 
 from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.records import Records
-from xltree.emitter.statistics import Selection, statistic_formula, weighted_quantiles
+from xltree.emitter.statistics import Selection, rounded_by, statistic_formula, weighted_quantiles
 from xltree.planner.conditions import ALL_RECORDS, Condition, Path, describe, meeting
 from xltree.table.model import MISSING, Column, Table
 from xltree.table.prepare import Bins, Cutting, Fill, Recipe, Step, Valid
+from xltree.table.statistics import KEPT_DIGITS, magnitude
 from xltree.words import capitalised
 from xltree.xlsx.cells import Cell, across, first_largest
 from xltree.xlsx.formulas import Formula, added, listed, literal
 from xltree.xlsx.sheet import Line, Sheet
+from xltree.xlsx.theme import formatted
 
 _GAP = literal(MISSING_TEXT)
 _HEADINGS = {Valid: "{column} (checked)", Fill: "{column} (filled)", Bins: "{column} (binned)"}
@@ -74,7 +76,7 @@ def _valid(summary: Sheet, data: Records, step: Valid) -> StepFormula:
         if math.isfinite(bound):
             line = summary.line()
             line.add(words, "indent")
-            bounds.append(f"{op}{line.add(bound, 'input'):$}")
+            bounds.append(f"{op}{line.add(bound, formatted('input', step.quantity.cell_format(bound))):$}")
 
     def formula(record: Mapping[str, str]) -> str:
         value = record[name]
@@ -101,7 +103,10 @@ def _fill(summary: Sheet, data: Records, step: Fill, table: Table) -> StepFormul
         line.add(capitalised(among.name), "indent")
         if isinstance(value, str):
             return _commonest_label(line, data, table[name], among, value)
-        return line.add(Formula(statistic_formula(data, statistic, table[name], among, step.decimals), value))
+        formula = statistic_formula(data, statistic, table[name], among, step.rounding)
+        if step.rounding.units > 1:  # dividing by them leaves more digits than the records have
+            formula = f"ROUND({formula},{KEPT_DIGITS - 1 - magnitude(abs(value))})"
+        return line.add(Formula(formula, value), formatted("", table[name].quantity.cell_format(value)))
 
     overall = write_filling((), step.overall)
     groups = {label: write_filling((Condition(by, (label,)),), value) for label, value in step.groups.items()}
@@ -138,12 +143,13 @@ def _bins(summary: Sheet, data: Records, step: Bins, table: Table) -> StepFormul
     summary.headings(["Bin"], ["Up to"] if is_given else ["Up to", "Share"])
     lines = [summary.line() for _ in step.names]
     bins = [line.add(data.legends[name][label], "indent") for line, label in zip(lines, step.names)]
-    cuts = [line.add(cut, "input" if is_given else "") for line, cut in zip(lines, step.cuts)]
+    style = formatted("input" if is_given else "", table[name].quantity.cell_format(np.array(step.cuts)))
+    cuts = [line.add(cut, style) for line, cut in zip(lines, step.cuts)]
     lines[-1].add("no limit", "quiet right")
     if not is_given:
         cut_at = _cuts(data, step, table)
         for line, cut, share in zip(lines, cuts, step.shares):
-            cut.set_formula(f"ROUND({cut_at(line.add(share, 'input percent'))},{step.decimals})")
+            cut.set_formula(rounded_by(step.rounding, cut_at(line.add(share, "input percent"))))
 
     def formula(record: Mapping[str, str]) -> str:
         value = record[name]

@@ -6,13 +6,19 @@ import numpy as np
 
 from xltree.emitter.labels import MISSING_TEXT
 from xltree.emitter.records import Records
+from xltree.quantities import Quantity
 from xltree.table.model import MISSING, Column
 from xltree.words import shorten
 from xltree.xlsx.cells import Area, Cell, across
 from xltree.xlsx.formulas import Formula, literal, not_a_warning
 from xltree.xlsx.sheet import Line, Other, Sheet
+from xltree.xlsx.theme import formatted
 
 _FIRST_ROW_COLUMN = 8
+_COUNTED_IN_DAYS = (
+    "To a formula, dates and times are numbers of days: 2024-03-15 is 45366, and 18:00 is 0.75. "
+    "So they are cut at thresholds, like any number."
+)
 
 
 @dataclass
@@ -31,7 +37,9 @@ def write_profile(data: Records, sheet: Sheet) -> Profile:
     sheet.headings(["Column", "Role", "Type"], ["Count", "Missing", "Minimum", "Maximum", "From row"])
     for column in table.columns:
         line = sheet.line("rule")
-        line.add_all([column.name, roles.get(column.name, "not used"), "numbers" if column.numeric else "labels"])
+        line.add_all(
+            [column.name, roles.get(column.name, "not used"), column.quantity.value if column.numeric else "labels"]
+        )
         if column.name in roles:
             _add_figures(line, data, column, profile)
             strip = data.raw[column.name]
@@ -39,6 +47,8 @@ def write_profile(data: Records, sheet: Sheet) -> Profile:
             profile.first_rows.append(line.at(_FIRST_ROW_COLUMN).add(first_row, "count quiet"))
         elif column.name in data.raw:
             line.add(Formula(f"COUNTA({data.raw[column.name]})", _filled_cells(column)), "count")
+    if any(column.quantity is not Quantity.NUMBERS for column in table.columns):
+        sheet.say(_COUNTED_IN_DAYS, "quiet sentence")
     if labelled := [column for column in (*table.attributes, table.target) if not column.numeric]:
         _head_values(data, sheet, labelled)
         for column in labelled:
@@ -62,8 +72,9 @@ def _add_figures(line: Line, data: Records, column: Column, profile: Profile) ->
         return
     profile.totals.append(f"SUM({across(counts)})")
     if missing < len(column.data):
-        line.add(Formula(f"MIN({strip})", float(np.nanmin(column.data))), "right")
-        line.add(Formula(f"MAX({strip})", float(np.nanmax(column.data))), "right")
+        style = formatted("right", column.cell_format)
+        line.add(Formula(f"MIN({strip})", float(np.nanmin(column.data))), style)
+        line.add(Formula(f"MAX({strip})", float(np.nanmax(column.data))), style)
 
 
 def _head_values(data: Records, sheet: Sheet, columns: list[Column]) -> None:
