@@ -43,6 +43,10 @@ class Quantity(StrEnum):
         day = (DAY_ZERO + datetime.timedelta(days)).isoformat()
         return day if precision is Precision.DAY else f"{day} {_clock(rest, precision)}"
 
+    def reported(self, value: float) -> float | str:
+        """Where no format goes with it: a number stays one, and a date or time is spelt."""
+        return value if self is Quantity.NUMBERS else self.spell(value)
+
     def cell_format(self, values: Array | float) -> str:
         """The number format that shows all of them in full. It is empty for numbers, and where Excel would show ###."""
         if self is Quantity.NUMBERS:

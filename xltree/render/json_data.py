@@ -8,7 +8,6 @@ from xltree.planner.evaluation.confusion import Measure
 from xltree.planner.evaluation.judging import Judged
 from xltree.planner.evaluation.payoffs import EVERYBODY, NOBODY, Decisions, break_even
 from xltree.planner.tree import Place
-from xltree.quantities import Quantity
 from xltree.study import Study
 from xltree.table.model import MISSING, as_count
 
@@ -82,7 +81,7 @@ def _branch(condition: Condition, subset: bool) -> dict[str, Any]:
     if condition.only_missing:
         return {"op": "=", "value": MISSING}
     op, value = ("<=", condition.high) if math.isfinite(condition.high) else (">", condition.low)
-    shown = value if condition.quantity is Quantity.NUMBERS else condition.quantity.spell(value)
+    shown = condition.quantity.reported(value)
     return {"op": op, "value": shown} | ({"missing": True} if condition.missing else {})
 
 

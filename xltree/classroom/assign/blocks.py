@@ -136,7 +136,7 @@ class BlockWriter:
 
     def _best_cut(self, entries: list[Entry], cuts: list[int]) -> str:
         questions, sheet = self.assignment.questions, self.layout.sheet
-        name = self.assignment.table.attribute_names[questions[cuts[0]].split.attribute]
+        name = self.assignment.column_of(cuts[0]).name
         best = self.position.best_cuts(cuts) if self._is_needed else []
         cell = sheet.labelled(f"Best cut of {name}").add(questions[best[0]].shown if best else None, "left", _PICK_SPAN)
         names = self.lists.questions

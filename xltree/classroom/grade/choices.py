@@ -117,7 +117,7 @@ class Choices:
                 is_right = (
                     trial.standing.can_split and trial.scores[score] >= best.scores[score] - TIE * position.tally.unit
                 )
-        shown = truth if quantity is Quantity.NUMBERS else quantity.spell(truth)
+        shown = quantity.reported(truth)
         self.marker.mark(self.block.parts[question].threshold, shown, verdict_of(is_right, False), NOT_THE_CUT)
 
     def _mark_pick(self, address: str, best: Sequence[int], score: Score, rivals: Sequence[int]) -> None:

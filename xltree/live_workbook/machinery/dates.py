@@ -7,10 +7,11 @@ CELL is volatile in Excel, so nothing but the warning may depend on any of this.
 from dataclasses import dataclass
 
 from xltree.live_workbook.choices import DAYS_OF_A_LIFETIME, Role
+from xltree.live_workbook.machinery.identifiers import has_one_of
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.tables import NUMBER, Column, Working, highest, working
 from xltree.xlsx.cells import Cell
-from xltree.xlsx.formulas import added, first_that_holds, listed, literal
+from xltree.xlsx.formulas import added, first_that_holds, literal
 
 _DATE_WORDS = ("date", "day", "dob", "born", "month", "datum", "fecha", "data", "日期")
 _YEAR_1995 = 34_700
@@ -46,7 +47,7 @@ class DateSigns:
         columns, values = self.machinery.columns, self.machinery.cells.values[column]
         are_mixed = f"AND({self.dates[column]}>0,{self.dates[column]}<{self.samples[column]})"
         has_a_time = f'COUNTIFS({values},">=0",{values},"<1")>0'
-        has_a_date = f"MAX({values})>={DAYS_OF_A_LIFETIME.start}"
+        has_a_date = f"{columns.most[column]}>={DAYS_OF_A_LIFETIME.start}"
         is_other = f'IF({columns.role[column]}="{Role.DATES}",{has_a_time},{has_a_date})'
         return f"AND({columns.is_dated[column]}*{columns.is_number[column]}=1,OR({are_mixed},{is_other}))"
 
@@ -116,12 +117,14 @@ def _looks_like_a_date(cell: str, number: Cell) -> str:
 
 
 def _are_days_of_a_lifetime(machinery: Machinery, column: int) -> str:
-    values, is_cut = machinery.cells.values[column], f"{machinery.columns.is_number[column]}=1"
-    return f"AND({is_cut},MIN({values})>={DAYS_OF_A_LIFETIME.start},MAX({values})<{DAYS_OF_A_LIFETIME.stop})"
+    columns, days = machinery.columns, DAYS_OF_A_LIFETIME
+    return (
+        f"AND({columns.is_number[column]}=1,{columns.least[column]}>={days.start},{columns.most[column]}<{days.stop})"
+    )
 
 
 def _are_recent_or_named(machinery: Machinery, column: int) -> str:
-    values, words = machinery.cells.values[column], machinery.columns.words[column]
-    is_named = listed(f'ISNUMBER(FIND(" {word} ",{words}))' for word in _DATE_WORDS)
-    are_not_round = f"MOD(MIN({values}),10)+MOD(MAX({values}),10)>0"  # as sums of money are
-    return f"OR({is_named},AND(MIN({values})>={_YEAR_1995},{are_not_round}))"
+    least, most = machinery.columns.least[column], machinery.columns.most[column]
+    is_named = has_one_of(machinery.columns.words[column], _DATE_WORDS)
+    are_not_round = f"MOD({least},10)+MOD({most},10)>0"  # as sums of money are
+    return f"OR({is_named},AND({least}>={_YEAR_1995},{are_not_round}))"

@@ -15,14 +15,19 @@ def words_in(name: Cell) -> str:
     return f'" "&TRIM({spaced})&" "'
 
 
+def has_one_of(words: Cell, wanted: Iterable[str]) -> str:
+    """`words` is a cell from `words_in`."""
+    return "OR(" + listed(f'ISNUMBER(FIND(" {word} ",{words}))' for word in wanted) + ")"
+
+
 def looks_like_identifier(machinery: Machinery, column: int, distinct: str) -> str:
     """`distinct` counts the column's different known values."""
     columns, serials = machinery.columns, machinery.cells.serials[column]
     known, numbers = columns.known[column], columns.numbers[column]
     as_labels = f"AND({known}>={rule.FEWEST_LABELS},{distinct}>={literal(rule.DISTINCT_SHARE)}*{known})"
     are_whole_and_distinct = f"AND({numbers}>={rule.FEWEST_NUMBERS},COUNT({serials})={numbers},{distinct}={numbers})"
-    is_measure = listed(f'ISNUMBER(FIND(" {word} ",{columns.words[column]}))' for word in rule.MEASURES)
-    counts_records = f"AND({_numbers_the_records(machinery, column)},NOT(OR({is_measure})))"
+    is_measure = has_one_of(columns.words[column], rule.MEASURES)
+    counts_records = f"AND({_numbers_the_records(machinery, column)},NOT({is_measure}))"
     as_numbers = f"IF({are_whole_and_distinct},OR({_names_an_id(machinery, column)},{counts_records}),FALSE)"
     is_stamp = f"AND({as_labels},{_stamps_the_records(machinery, column)})"
     return f"IF({columns.is_number[column]}=1,OR({as_numbers},{is_stamp}),{as_labels})"
@@ -33,10 +38,11 @@ def _ends_with_one_of(words: Cell, endings: Iterable[str]) -> str:
 
 
 def _stamps_the_records(machinery: Machinery, column: int) -> str:
-    values, words, days = machinery.cells.values[column], machinery.columns.words[column], rule.RECENT_DAYS
+    least, most = machinery.columns.least[column], machinery.columns.most[column]
+    words, days = machinery.columns.words[column], rule.RECENT_DAYS
     has_times = f"COUNT({machinery.cells.serials[column]})<{machinery.columns.numbers[column]}"
     is_one_word = f'ISERROR(FIND(" ",TRIM({words})))'
-    are_days = f"MIN({values})>={days.start},MAX({values})<{days.stop},OR({is_one_word},{has_times})"
+    are_days = f"{least}>={days.start},{most}<{days.stop},OR({is_one_word},{has_times})"
     return f"AND(OR({_ends_with_one_of(words, rule.STAMP_WORDS)}),{are_days})"
 
 
@@ -50,8 +56,8 @@ def _names_an_id(machinery: Machinery, column: int) -> str:
 
 
 def _numbers_the_records(machinery: Machinery, column: int) -> str:
-    values, serials = machinery.cells.values[column], machinery.cells.serials[column]
-    numbers = machinery.columns.numbers[column]
-    starts = listed(f"MIN({values})={first}" for first in rule.FIRST_NUMBERS)
-    is_shuffled_count = f"AND({numbers}>={rule.FEWEST_SHUFFLED},OR({starts}),MAX({values})-MIN({values})={numbers}-1)"
+    columns, serials = machinery.columns, machinery.cells.serials[column]
+    numbers, least, most = columns.numbers[column], columns.least[column], columns.most[column]
+    starts = listed(f"{least}={first}" for first in rule.FIRST_NUMBERS)
+    is_shuffled_count = f"AND({numbers}>={rule.FEWEST_SHUFFLED},OR({starts}),{most}-{least}={numbers}-1)"
     return f"OR(MIN({serials})=MAX({serials}),{is_shuffled_count})"

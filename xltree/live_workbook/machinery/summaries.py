@@ -84,7 +84,7 @@ def _write_suspects(machinery: Machinery) -> Column:
         number, chosen = column + 1, machinery.settings.target
         is_picked = f'AND({totals.target}={number},{chosen}<>"",{chosen}<>"{LAST_COLUMN}")'
         is_settled = f'OR({columns.role[column]}<>"",ISNUMBER({columns.cut_at[column]}),{is_picked})'
-        are_whole = f"COUNT({machinery.cells.serials[column]})={rows},MIN({machinery.cells.values[column]})>=0"
+        are_whole = f"COUNT({machinery.cells.serials[column]})={rows},{columns.least[column]}>=0"
         most_values = f"MAX(2,{literal(DISTINCT_SHARE)}*{rows})"
         others_repeat = f"{highest(f'{columns.different}*({columns.number}<>{number})')}<={most_values}"
         fits = f"AND(NOT({is_settled}),{totals.width}>2,{are_whole},{others_repeat})"

@@ -8,7 +8,7 @@ from string import digits
 
 from xltree.live_workbook.machinery.cell_text import GAP, is_one_of, substituted
 from xltree.live_workbook.machinery.doubtful_numbers import is_taken_for_labels
-from xltree.live_workbook.machinery.identifiers import words_in
+from xltree.live_workbook.machinery.identifiers import has_one_of, words_in
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.search import lowest_or_zero
 from xltree.live_workbook.tables import PHRASE, highest, working
@@ -63,8 +63,7 @@ def _is_a_date(text: Cell, shape: Cell, words: Cell) -> str:
     is_a_span = listed(f'ISNUMBER(FIND("{mark}",MID({text},2,99)))' for mark in ("-", "–", "/", "to"))
     is_one_time = f"AND(OR({is_time}),{has_minutes},NOT(OR({is_a_span},{has(' 9:9')},{has(':99')})))"
     has_two_numbers = f"LEN({shape})-LEN({substituted(shape, [('9', ''), ('Y', '')])})>1"
-    months = listed(f'ISNUMBER(FIND(" {month} ",{words}))' for month in MONTHS)
-    with_a_month = f"AND({has_two_numbers},OR({months}))"
+    with_a_month = f"AND({has_two_numbers},{has_one_of(words, MONTHS)})"
     with_days = f"AND({has('9 day')},{has('9:9:9')})"  # a duration from Python
     has_a_zone = (
         f'OR({has("9+")},{has(" +Y")},{has("t+")},NOT(OR(RIGHT({shape},1)="9",RIGHT({shape},1)="Y",{has("m")})))'

@@ -137,9 +137,9 @@ def _choices(machinery: Machinery, faults: Working) -> Check:
         return f"OR(AND(ISTEXT({cut_at}),{is_none_of(cut_at, list(CUTS))}),{is_none_of(role, ['', *Role])})"
 
     def is_cut_outside(column: int) -> str:
-        cut_at, values = machinery.columns.cut_at[column], machinery.cells.values[column]
-        is_outside = f"OR({cut_at}<MIN({values}),{cut_at}>MAX({values}))"
-        return f"AND({machinery.columns.is_dated[column]}=1,ISNUMBER({cut_at}),{is_outside})"
+        columns, cut_at = machinery.columns, machinery.columns.cut_at[column]
+        is_outside = f"OR({cut_at}<{columns.least[column]},{cut_at}>{columns.most[column]})"
+        return f"AND({columns.is_dated[column]}=1,ISNUMBER({cut_at}),{is_outside})"
 
     settings = machinery.settings
     outside = "The cut for {column} lies outside its values. Write a date as 2024-03-15, and a time as 09:30."

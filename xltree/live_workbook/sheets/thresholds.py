@@ -14,7 +14,6 @@ from xltree.planner.problem import Problem
 from xltree.planner.search.frontier import Frontier
 from xltree.planner.search.scoring import try_attribute
 from xltree.planner.splits import ABOVE, BELOW, Split
-from xltree.quantities import Quantity
 from xltree.xlsx.cells import REST
 from xltree.xlsx.formulas import Expression, Formula, Value, sentence
 from xltree.xlsx.sheet import Other, Sheet
@@ -54,8 +53,7 @@ def write_thresholds(view: View, sheet: Sheet, picked: PickedNode, root: Explana
 
 
 def _shown(problem: Problem, split: Split) -> Value:
-    quantity = problem.table.attributes[split.attribute].quantity
-    return split.threshold if quantity is Quantity.NUMBERS else quantity.spell(split.threshold)
+    return problem.table.attributes[split.attribute].quantity.reported(split.threshold)
 
 
 def _lead(view: View, best: BestThresholds, number: Candidate | None, tried: int) -> Formula:
