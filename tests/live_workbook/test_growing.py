@@ -29,6 +29,7 @@ from support.pasting import (
     rows_of,
     shown_tree,
 )
+from support.shapes import beside
 from support.tables import CASES, REAL, needs_real_files, random_rows
 
 import xltree
@@ -185,3 +186,13 @@ def test_the_default_file_holds_the_classic_tables(tmp_path):
         assert_is_planned(
             quickly(pasted(path, tmp_path / "full.xlsx", Data=table, Settings=settings)), table, **options
         )
+
+
+def test_a_new_record_that_is_halfway_on_paper_goes_below_everywhere(small, tmp_path):
+    cases = [(-100.1, 100.3, 0.1), (-3000 / 7, 15000 / 7, 6000 / 7), (4 / 7, 8 / 7, 6 / 7), (-8 / 3, -2 / 3, -5 / 3)]
+    tables = [[["x", "y"], [low, "p"], [low, "p"], [high, "q"], [high, "q"]] for low, high, _ in cases]
+    tests = [[["x", "y"], [middle, "p"]] for *_, middle in cases]
+    paths = [pasted(small, tmp_path / f"{n}.xlsx", Data=tables[n], Test=tests[n]) for n in range(len(cases))]
+    for values, table, test in zip(libreoffice(paths), tables, tests):
+        assert assert_is_planned(values, table, test=as_csv(test))["test"]["accuracy"] == 1
+        assert beside(values, "Test results", "Accuracy") == 1

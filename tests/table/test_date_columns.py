@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import math
 import re
 
 import openpyxl
@@ -182,7 +183,10 @@ def test_the_tree_is_that_of_the_numbers_which_a_spreadsheet_holds(seed):
     for dated, plain in pairs[1:]:
         assert (dated["id"], dated["counts"]) == (plain["id"], plain["counts"])
         if dated["branch"]["op"] in ("<=", ">"):
-            assert days_of(dated["branch"]["value"]) == approx(plain["branch"]["value"], abs=1e-9)
+            days = days_of(dated["branch"]["value"])
+            # A plain midpoint is rounded up to 13 digits, which leaves a date 8 decimals.
+            as_plain = math.ceil(round(days * 1e8, 2)) / 1e8 if days > 1 else days
+            assert as_plain == approx(plain["branch"]["value"], abs=1e-9)
 
 
 @pytest.mark.parametrize("day", ["", "2024-03-15 "])

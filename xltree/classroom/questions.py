@@ -8,7 +8,7 @@ import numpy as np
 from xltree.emitter.labels import pickable
 from xltree.planner.problem import Problem
 from xltree.planner.search.subsets import subsets
-from xltree.planner.search.thresholds import midpoint
+from xltree.planner.search.thresholds import halfway
 from xltree.planner.splits import MISSING_APART, NO_BRANCH, Split
 from xltree.planner.tree import Tree
 from xltree.table.model import Column, Table
@@ -99,7 +99,8 @@ def _cut_questions(column: Column, position: int, used: list[Split], count: int)
         (int(np.searchsorted(distinct, value, "right")) for value in wanted), range(1, len(distinct))
     )
     values, name, quantity = distinct.tolist(), shorten(column.name, 100), column.quantity
-    thresholds = sorted(midpoint(values[gap - 1], values[gap], quantity) for gap in gaps[:count]) or values[:1]
+    # To all 15 digits, since a stored assignment is known by its cuts.
+    thresholds = sorted(halfway(values[gap - 1], values[gap], quantity) for gap in gaps[:count]) or values[:1]
     return [Question(f"{name} <= {quantity.spell(cut)}", _cut(column, position, cut)) for cut in thresholds]
 
 

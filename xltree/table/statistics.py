@@ -16,6 +16,7 @@ KEPT_DIGITS, SAFE_DIGITS = 15, 12
 # 08:00 is a third of a day, which no rounding keeps. So a cut among times is raised by a tenth of a millisecond.
 DATE_DECIMALS, HAIR = 10, 1e-9
 FINEST_PART = 200  # of a rounded statistic's last digit; a smaller difference is the noise of floats
+NEARLY_HALF = 0.4725  # of a last digit; added before rounding, it takes up all but the noise of floats
 AROUND_HALF = (0.499999999, 0.500000001)  # a sum of fractional weights may miss one half by rounding
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
 

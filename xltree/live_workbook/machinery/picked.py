@@ -122,7 +122,8 @@ def rank_thresholds(machinery: Machinery, picked: PickedNode, named: Cell) -> Be
         above=table.column("Above"),
         impurity=table.column("Impurity", DECIMAL),
     )
-    best.threshold.fill_down(f'IF({high[0]}="",{low[0]},{midpoint(f"{low[0]}", f"{high[0]}")})')
+    middle = midpoint(f"{low[0]}", f"{high[0]}", machinery.columns.is_dated.pick(column))
+    best.threshold.fill_down(f'IF({high[0]}="",{low[0]},{middle})')
     best.shown.fill_down(f'IF({as_date}="",{thresholds[0]},{as_date})')
     best.below.fill_down(f"SUMPRODUCT(({codes:$}>0)*({codes:$}<={cut}))")
     best.above.fill_down(f"SUMPRODUCT(({codes:$}>{cut})*({codes:$}<{gap}))")

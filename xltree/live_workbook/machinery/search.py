@@ -7,7 +7,7 @@ from xltree.live_workbook.machinery.columns import hair, magnitude
 from xltree.live_workbook.machinery.layout import Machinery
 from xltree.live_workbook.machinery.packing import mass, mass_if_any, size, size_term
 from xltree.live_workbook.tables import Column, Columns, highest
-from xltree.table.statistics import KEPT_DIGITS
+from xltree.table.statistics import KEPT_DIGITS, NEARLY_HALF, SAFE_DIGITS
 from xltree.xlsx.cells import Cell
 from xltree.xlsx.formulas import added
 
@@ -16,11 +16,13 @@ _UP_TO = '"<="'
 _MOST_IMPURITY = 8
 
 
-def midpoint(low: str, high: str) -> str:
-    """As the planner's: halfway, to 15 digits."""
+def midpoint(low: str, high: str, is_dated: object) -> str:
+    """As the planner's: halfway, rounded up to 13 digits if that stays between the two, and else to 15."""
     middle = f"({low}+{high})/2"
     rounded = f"ROUND({middle},{KEPT_DIGITS - 1}-{magnitude(f'ABS({middle})')})"
-    return f"IF({rounded}<{high},{rounded},{low})"
+    decimals = f"({SAFE_DIGITS}-{magnitude(f'MAX(-{low},{high})')})"
+    raised = f"ROUND({middle}+{NEARLY_HALF}*10^-{decimals},{decimals})"
+    return f"IF(AND({is_dated}=0,{raised}>={low},{raised}<{high}),{raised},IF({rounded}<{high},{rounded},{low}))"
 
 
 def lowest(values: str, among: str, ceiling: int) -> str:
@@ -135,7 +137,8 @@ class Search:
             slots.nexts, f"{is_searched}*{cut}", lowest(self._codes, f"{in_slot}*({self._codes}>{cut})", gap)
         )
         low = f"SMALL({keys},{cut})"
-        between = f"IF({after}={gap},{low},{midpoint(low, f'SMALL({keys},{after})')})"
+        middle = midpoint(low, f"SMALL({keys},{after})", self._fact(columns.is_dated))
+        between = f"IF({after}={gap},{low},{middle})"
         self._fill(slots.thresholds, is_cut, f"IF({after}=0,{fixed},{between})", '""')
         for pack, (packed, both) in enumerate(zip(machinery.records.packed, self._of_slot(slots.known))):
             below = self._fill(slots.below[pack], f"{cut}", self._sum(packed, slot, f"{_UP_TO}&{cut}"))

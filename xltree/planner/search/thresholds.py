@@ -15,7 +15,7 @@ from xltree.planner.search.shortlist import Shortlist
 from xltree.planner.search.trials import Trials
 from xltree.planner.splits import ABOVE, BELOW, MISSING_APART, NO_BRANCH, Split
 from xltree.quantities import Quantity, to_the_millisecond
-from xltree.table.statistics import Rounding, cut_rounding, statistic
+from xltree.table.statistics import NEARLY_HALF, SAFE_DIGITS, Rounding, cut_rounding, magnitude, statistic
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,25 @@ class _Cuts(NamedTuple):
     high: Array
 
 
-def midpoint(low: float, high: float, quantity: Quantity) -> float:
-    """Halfway, in the 15 digits that survive in a COUNTIFS criterion."""
+def halfway(low: float, high: float, quantity: Quantity) -> float:
+    """In the 15 digits that survive in a COUNTIFS criterion."""
     middle = float(f"{(low + high) / 2:.15g}")
     if quantity is not Quantity.NUMBERS and math.isfinite(middle):
         middle = to_the_millisecond(middle)
     return middle if low <= middle < high else low
+
+
+def midpoint(low: float, high: float, quantity: Quantity) -> float:
+    """Halfway, rounded up to the digits that are free of noise, so that a value that is halfway on paper goes below.
+
+    With all 15 digits, that value could be just above, where LibreOffice takes it for equal and Python does not.
+    """
+    if quantity is Quantity.NUMBERS and low < high:
+        decimals = SAFE_DIGITS - magnitude(max(-low, high))
+        raised = round((low + high) / 2 + NEARLY_HALF * 10.0**-decimals, decimals) + 0.0
+        if low <= raised < high:
+            return raised
+    return halfway(low, high, quantity)
 
 
 def moved_to_observed(problem: Problem, split: Split) -> Split:
